@@ -13,29 +13,30 @@ namespace ballast::detail {
 
 // Not thread-safe.
 class OutageWait {
-public:
+ public:
   using TimePoint = std::chrono::steady_clock::time_point;
 
   // How long to stay open from `now`, after a trip or (`reopened`) a failed
   // probe. `arrivals` is the lifetime count of calls, recorded or refused.
   // `recent_calls` in `recent_span` is the traffic just before a trip; no calls
   // means unknown. `random` is uniform in [0, 1).
-  [[nodiscard]] std::chrono::nanoseconds
-  on_open(TimePoint now, bool reopened, std::uint64_t arrivals,
-          std::uint64_t recent_calls, std::chrono::nanoseconds recent_span,
-          double random) noexcept;
+  [[nodiscard]] std::chrono::nanoseconds on_open(TimePoint now, bool reopened,
+                                                 std::uint64_t arrivals, std::uint64_t recent_calls,
+                                                 std::chrono::nanoseconds recent_span,
+                                                 double random) noexcept;
 
+  // A trip straight after this continues the same outage.
   void on_close(TimePoint now) noexcept;
 
-private:
+ private:
   // Floating point, so that no pair of times can overflow.
   using Seconds = std::chrono::duration<double>;
 
   Seconds down_since_{};
   Seconds opened_at_{};
   Seconds closed_at_{};
-  Seconds wait_{}; // the latest, before jitter
+  Seconds wait_{};  // the latest, before jitter; zero until the first trip
   std::uint64_t arrivals_at_open_ = 0;
 };
 
-} // namespace ballast::detail
+}  // namespace ballast::detail

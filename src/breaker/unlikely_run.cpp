@@ -14,11 +14,10 @@ constexpr double remembered_calls = 200;
 constexpr double assumed_calls = 20;
 constexpr double assumed_failures = 0.02 * assumed_calls;
 
-} // namespace
+}  // namespace
 
 void UnlikelyRun::add_successes(std::uint64_t count) noexcept {
-  if (count == 0)
-    return;
+  if (count == 0) return;
   learn(static_cast<double>(run_), 1);
   learn(static_cast<double>(count), 0);
   run_ = 0;
@@ -26,10 +25,8 @@ void UnlikelyRun::add_successes(std::uint64_t count) noexcept {
 
 bool UnlikelyRun::add_failure() noexcept {
   ++run_;
-  const double usual_rate =
-      (failures_ + assumed_failures) / (calls_ + assumed_calls);
-  return run_ >= shortest_run &&
-         std::pow(usual_rate, static_cast<double>(run_)) < tripping_odds;
+  const double usual_rate = (failures_ + assumed_failures) / (calls_ + assumed_calls);
+  return run_ >= shortest_run && std::pow(usual_rate, static_cast<double>(run_)) < tripping_odds;
 }
 
 void UnlikelyRun::on_open() noexcept { run_ = 0; }
@@ -41,4 +38,4 @@ void UnlikelyRun::learn(double count, double error_rate) noexcept {
   failures_ += replaced * (remembered_calls * error_rate - failures_);
 }
 
-} // namespace ballast::detail
+}  // namespace ballast::detail

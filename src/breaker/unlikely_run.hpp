@@ -9,7 +9,7 @@ namespace ballast::detail {
 
 // Fed only while the breaker is closed. Not thread-safe.
 class UnlikelyRun {
-public:
+ public:
   // O(1), and the same however the successes are batched.
   void add_successes(std::uint64_t count) noexcept;
 
@@ -19,7 +19,7 @@ public:
   // Forgets the current run: an outage says nothing about the usual error rate.
   void on_open() noexcept;
 
-private:
+ private:
   void learn(double count, double error_rate) noexcept;
 
   // The calls before the current run, each weighing less as later ones arrive.
@@ -29,4 +29,4 @@ private:
   std::uint64_t run_ = 0;
 };
 
-} // namespace ballast::detail
+}  // namespace ballast::detail
