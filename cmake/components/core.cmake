@@ -1,0 +1,1 @@
+ballast_needs(PACKAGES Threads LINK Threads::Threads)

@@ -1,0 +1,25 @@
+# Looks for outside libraries, both in Ballast's build and in a find_package(ballast) on an installed copy.
+
+# Sets `out` to the entries not found. Each of `packages` holds the arguments of one find_package call; each of
+# `modules` is a pkg-config module and becomes the target PkgConfig::ballast_<module>.
+function(ballast_find_libraries out packages modules)
+  set(not_found "")
+  foreach(request IN LISTS packages)
+    separate_arguments(arguments UNIX_COMMAND "${request}")
+    list(GET arguments 0 package)
+    find_package(${arguments} QUIET)
+    if(NOT ${package}_FOUND)
+      list(APPEND not_found "${request}")
+    endif()
+  endforeach()
+  foreach(module IN LISTS modules)
+    find_package(PkgConfig QUIET)
+    if(PKG_CONFIG_FOUND)
+      pkg_check_modules(ballast_${module} QUIET IMPORTED_TARGET ${module})
+    endif()
+    if(NOT TARGET PkgConfig::ballast_${module})
+      list(APPEND not_found "${module} (through pkg-config)")
+    endif()
+  endforeach()
+  set(${out} "${not_found}" PARENT_SCOPE)
+endfunction()

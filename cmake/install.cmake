@@ -1,0 +1,37 @@
+# Installs each component that was built, with a file of its own that says what it needs.
+
+include(CMakePackageConfigHelpers)
+set(package_dir "${CMAKE_INSTALL_LIBDIR}/cmake/ballast")
+
+foreach(name IN LISTS BALLAST_KNOWN_COMPONENTS)
+  if(NOT TARGET ballast_${name})
+    continue()
+  endif()
+  install(TARGETS ballast_${name} EXPORT ballast-${name}-targets)
+  install(EXPORT ballast-${name}-targets NAMESPACE ballast:: DESTINATION "${package_dir}")
+
+  ballast_read_component_needs(${name})
+  file(CONFIGURE OUTPUT ballast-${name}-needs.cmake @ONLY CONTENT [[
+set(needs_COMPONENTS "@needs_COMPONENTS@")
+set(needs_PACKAGES "@needs_PACKAGES@")
+set(needs_PKG_CONFIG "@needs_PKG_CONFIG@")
+]])
+  install(FILES "${PROJECT_BINARY_DIR}/ballast-${name}-needs.cmake" DESTINATION "${package_dir}")
+
+  ballast_subjects(subjects ${name})
+  foreach(subject IN LISTS subjects)
+    if(EXISTS "${BALLAST_ROOT}/include/ballast/${subject}")
+      install(DIRECTORY include/ballast/${subject} DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}/ballast")
+    endif()
+  endforeach()
+endforeach()
+
+file(GLOB umbrella_headers CONFIGURE_DEPENDS "${BALLAST_ROOT}/include/ballast/*.hpp")
+install(FILES ${umbrella_headers} DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}/ballast")
+install(FILES LICENSE DESTINATION "${CMAKE_INSTALL_DOCDIR}")
+
+# Before 1.0, a new minor version may break its callers.
+write_basic_package_version_file(ballast-config-version.cmake COMPATIBILITY SameMinorVersion)
+install(FILES cmake/ballast-config.cmake cmake/find_libraries.cmake
+              "${PROJECT_BINARY_DIR}/ballast-config-version.cmake"
+        DESTINATION "${package_dir}")

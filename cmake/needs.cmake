@@ -1,0 +1,60 @@
+# Reads what a component or a program's folder says it needs. The statements are plain data, so the build and
+# ./dev (through list_needs.cmake) share them. docs/contributing.md describes the keywords.
+
+get_filename_component(BALLAST_ROOT "${CMAKE_CURRENT_LIST_DIR}" DIRECTORY)
+set(BALLAST_NEEDS_KEYWORDS COMPONENTS PACKAGES PKG_CONFIG LINK DEBIAN)
+
+# Sets `out` to the paths that match the patterns, relative to `base`.
+function(ballast_glob out base)
+  if(NOT CMAKE_SCRIPT_MODE_FILE)
+    set(watch CONFIGURE_DEPENDS)
+  endif()
+  list(TRANSFORM ARGN PREPEND "${base}/")
+  file(GLOB found RELATIVE "${base}" ${watch} ${ARGN})
+  set(${out} "${found}" PARENT_SCOPE)
+endfunction()
+
+# Sets `out` to the names of the folders in `base` that hold a file matching `pattern`.
+function(ballast_folders out base pattern)
+  ballast_glob(found "${base}" "*/${pattern}")
+  list(TRANSFORM found REPLACE "/.*" "")
+  list(REMOVE_DUPLICATES found)
+  set(${out} "${found}" PARENT_SCOPE)
+endfunction()
+
+ballast_glob(BALLAST_KNOWN_COMPONENTS "${BALLAST_ROOT}/cmake/components" *.cmake)
+list(TRANSFORM BALLAST_KNOWN_COMPONENTS REPLACE "\\.cmake$" "")
+
+macro(ballast_needs)
+  cmake_parse_arguments(needs "" "" "${BALLAST_NEEDS_KEYWORDS}" ${ARGN})
+  if(needs_UNPARSED_ARGUMENTS)
+    message(FATAL_ERROR "ballast_needs: '${needs_UNPARSED_ARGUMENTS}' follows none of ${BALLAST_NEEDS_KEYWORDS}")
+  endif()
+endmacro()
+
+# Sets needs_<KEYWORD> for each keyword from `file`, which need not exist.
+function(ballast_read_needs file)
+  ballast_needs()
+  if(EXISTS "${file}")
+    include("${file}")
+  endif()
+  foreach(keyword IN LISTS BALLAST_NEEDS_KEYWORDS)
+    set(needs_${keyword} "${needs_${keyword}}" PARENT_SCOPE)
+  endforeach()
+endfunction()
+
+macro(ballast_read_component_needs name)
+  if(NOT "${name}" IN_LIST BALLAST_KNOWN_COMPONENTS)
+    message(FATAL_ERROR "Ballast has no component '${name}'. It has: ${BALLAST_KNOWN_COMPONENTS}")
+  endif()
+  ballast_read_needs("${BALLAST_ROOT}/cmake/components/${name}.cmake")
+endmacro()
+
+# A folder such as tests/curl needs the component it is named for, and whatever its needs.cmake adds.
+macro(ballast_read_folder_needs folder)
+  ballast_read_needs("${BALLAST_ROOT}/${folder}/needs.cmake")
+  get_filename_component(namesake "${folder}" NAME)
+  if(namesake IN_LIST BALLAST_KNOWN_COMPONENTS)
+    list(APPEND needs_COMPONENTS ${namesake})
+  endif()
+endmacro()

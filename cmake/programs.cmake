@@ -1,0 +1,49 @@
+# Turns folders of tests, benchmarks and examples into programs.
+
+# BALLAST_COMPONENTS=all is a promise that nothing is left out.
+function(ballast_skip what missing)
+  set(required FALSE)
+  if("all" IN_LIST BALLAST_COMPONENTS)
+    set(required TRUE)
+  endif()
+  ballast_report_missing("${what}" "${missing}" ${required})
+endfunction()
+
+# Makes `target` from what `parent`/support holds for the programs beside it, which include "support/x.hpp".
+function(ballast_add_support target parent)
+  file(GLOB sources CONFIGURE_DEPENDS "${BALLAST_ROOT}/${parent}/support/*.cpp")
+  if(sources)
+    set(scope PUBLIC)
+    add_library(${target} STATIC EXCLUDE_FROM_ALL ${sources})
+  else()
+    set(scope INTERFACE)
+    add_library(${target} INTERFACE)
+  endif()
+  target_include_directories(${target} ${scope} "${BALLAST_ROOT}/${parent}")
+  target_link_libraries(${target} ${scope} ballast::core ${ARGN})
+  ballast_lint_folder(${target} ${parent}/support)
+endfunction()
+
+# Makes the executable `target` from `folder`, unless something that it needs is missing.
+function(ballast_add_program target folder)
+  ballast_read_folder_needs(${folder})
+  ballast_resolve_needs(links missing)
+  if(missing)
+    ballast_skip(${folder} "${missing}")
+    return()
+  endif()
+
+  file(GLOB sources CONFIGURE_DEPENDS "${BALLAST_ROOT}/${folder}/*.cpp")
+  add_executable(${target} ${sources})
+  target_link_libraries(${target} PRIVATE ${ARGN} ${links})
+  # One translation unit to a program: parsing its libraries' headers is most of the cost of compiling it.
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+  # GCC takes the files of a unity build for headers, where a member of a file-local type would be a fault.
+  target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
+  ballast_lint_folder(${target} ${folder})
+
+  ballast_glob(extra "${BALLAST_ROOT}/${folder}" *.cmake)
+  if("extra.cmake" IN_LIST extra)
+    include("${BALLAST_ROOT}/${folder}/extra.cmake")
+  endif()
+endfunction()

@@ -1,0 +1,42 @@
+# Compiler and linker settings for Ballast's own builds. A project that embeds Ballast keeps its own.
+
+option(BALLAST_WERROR "Treat warnings as errors" OFF)
+set(BALLAST_SANITIZE "" CACHE STRING "A value for -fsanitize=, such as 'thread' or 'address,undefined'")
+
+get_property(multi_config GLOBAL PROPERTY GENERATOR_IS_MULTI_CONFIG)
+if(NOT multi_config AND NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+
+find_program(BALLAST_CCACHE ccache)
+if(BALLAST_CCACHE AND NOT DEFINED CMAKE_CXX_COMPILER_LAUNCHER)
+  set(CMAKE_CXX_COMPILER_LAUNCHER "${BALLAST_CCACHE}")
+endif()
+
+if(NOT CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
+  return()
+endif()
+
+add_compile_options(-Wall -Wextra -Wpedantic -Wconversion -Wno-sign-conversion)
+if(BALLAST_WERROR)
+  add_compile_options(-Werror)
+endif()
+
+if(BALLAST_SANITIZE)
+  add_compile_options(-fsanitize=${BALLAST_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
+  add_link_options(-fsanitize=${BALLAST_SANITIZE})
+endif()
+
+# lld cannot read GCC's link-time-optimisation objects.
+if(NOT CMAKE_INTERPROCEDURAL_OPTIMIZATION AND NOT CMAKE_CXX_FLAGS MATCHES "-flto")
+  include(CheckLinkerFlag)
+  check_linker_flag(CXX -fuse-ld=lld BALLAST_HAS_LLD)
+  if(BALLAST_HAS_LLD)
+    add_link_options(-fuse-ld=lld)
+  endif()
+endif()

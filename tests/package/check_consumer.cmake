@@ -1,0 +1,42 @@
+# Builds consumer/ in a temporary folder, getting Ballast by WAY, and runs it. A failure leaves the folder behind.
+cmake_minimum_required(VERSION 3.21)
+
+function(run)
+  execute_process(COMMAND ${ARGN} COMMAND_ECHO STDOUT COMMAND_ERROR_IS_FATAL ANY)
+endfunction()
+
+execute_process(COMMAND mktemp -d OUTPUT_VARIABLE work OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
+file(COPY "${CMAKE_CURRENT_LIST_DIR}/consumer" DESTINATION "${work}")
+set(ENV{CCACHE_BASEDIR} "${work}")
+
+if(WAY STREQUAL "find_package")
+  run("${CMAKE_COMMAND}" --install "${BINARY_DIR}" --prefix "${work}/staged")
+  # An installation must survive being moved.
+  file(RENAME "${work}/staged" "${work}/prefix")
+  set(options "-DCMAKE_PREFIX_PATH=${work}/prefix")
+else()
+  # A copy of the working tree, so that uncommitted changes are tested too.
+  foreach(entry IN ITEMS CMakeLists.txt LICENSE cmake include src tests bench examples)
+    file(COPY "${SOURCE_DIR}/${entry}" DESTINATION "${work}/ballast")
+  endforeach()
+  set(options "-DBALLAST_LOCATION=${work}/ballast")
+endif()
+
+if(WAY STREQUAL "fetch_content")
+  # Inside a git hook these would point at the checkout.
+  foreach(variable IN ITEMS GIT_DIR GIT_INDEX_FILE GIT_WORK_TREE)
+    unset(ENV{${variable}})
+  endforeach()
+  set(git git -C "${work}/ballast" -c user.name=test -c user.email=test@example.invalid -c commit.gpgsign=false)
+  run(${git} init --quiet --initial-branch=main)
+  run(${git} add .)
+  run(${git} commit --quiet --message=Snapshot)
+  # Unity is cheaper, and add_subdirectory shows that each source compiles alone.
+  set(options "-DBALLAST_LOCATION=file://${work}/ballast" -DCMAKE_UNITY_BUILD=ON)
+endif()
+
+run("${CMAKE_COMMAND}" -S "${work}/consumer" -B "${work}/build" -G "${GENERATOR}" -DWAY=${WAY} ${options}
+    "-DCMAKE_CXX_COMPILER=${COMPILER}" "-DCMAKE_CXX_COMPILER_LAUNCHER=${LAUNCHER}")
+run("${CMAKE_COMMAND}" --build "${work}/build")
+run("${work}/build/consumer")
+file(REMOVE_RECURSE "${work}")
