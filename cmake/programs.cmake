@@ -38,8 +38,6 @@ function(ballast_add_program target folder)
   target_link_libraries(${target} PRIVATE ${ARGN} ${links})
   # One translation unit to a program: parsing its libraries' headers is most of the cost of compiling it.
   set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
-  # GCC takes the files of a unity build for headers, where a member of a file-local type would be a fault.
-  target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
   ballast_lint_folder(${target} ${folder})
 
   ballast_glob(extra "${BALLAST_ROOT}/${folder}" *.cmake)

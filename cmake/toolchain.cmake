@@ -23,6 +23,8 @@ if(NOT CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
 endif()
 
 add_compile_options(-Wall -Wextra -Wpedantic -Wconversion -Wno-sign-conversion)
+# GCC takes the files of a unity build for headers, where a member of a file-local type would be a fault.
+add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
 if(BALLAST_WERROR)
   add_compile_options(-Werror)
 endif()

@@ -1,0 +1,49 @@
+# Prints the Debian packages that some folders need, one to a line. A folder stands for those inside it too,
+# and the word "components" for every component.
+#
+#   cmake "-DFOLDERS=components;tests;examples/outage" -P cmake/list_needs.cmake
+cmake_minimum_required(VERSION 3.21)
+include("${CMAKE_CURRENT_LIST_DIR}/needs.cmake")
+
+set(packages "")
+set(pending core)
+
+macro(collect_needs)
+  list(APPEND packages ${needs_DEBIAN})
+  list(APPEND pending ${needs_COMPONENTS})
+  if(needs_PKG_CONFIG)
+    list(APPEND packages pkgconf)
+  endif()
+endmacro()
+
+if("components" IN_LIST FOLDERS)
+  list(REMOVE_ITEM FOLDERS components)
+  list(APPEND pending ${BALLAST_KNOWN_COMPONENTS})
+endif()
+
+foreach(folder IN LISTS FOLDERS)
+  if(NOT IS_DIRECTORY "${BALLAST_ROOT}/${folder}")
+    message(FATAL_ERROR "Ballast has no folder '${folder}'")
+  endif()
+  ballast_folders(children "${BALLAST_ROOT}/${folder}" *)
+  list(TRANSFORM children PREPEND "${folder}/")
+  foreach(each IN LISTS folder children)
+    ballast_read_folder_needs(${each})
+    collect_needs()
+  endforeach()
+endforeach()
+
+set(seen "")
+while(pending)
+  list(POP_FRONT pending component)
+  if(NOT component IN_LIST seen)
+    list(APPEND seen ${component})
+    ballast_read_component_needs(${component})
+    collect_needs()
+  endif()
+endwhile()
+
+list(REMOVE_DUPLICATES packages)
+list(JOIN packages "\n" lines)
+# message() cannot write plain text to standard output.
+execute_process(COMMAND "${CMAKE_COMMAND}" -E echo "${lines}")
