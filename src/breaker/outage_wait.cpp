@@ -1,4 +1,4 @@
-#include "outage_wait.hpp"
+#include "breaker/outage_wait.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -30,8 +30,7 @@ Seconds mean_gap(Seconds span, std::uint64_t calls) noexcept {
 }  // namespace
 
 std::chrono::nanoseconds OutageWait::on_open(TimePoint now, bool reopened, std::uint64_t arrivals,
-                                             std::uint64_t recent_calls,
-                                             std::chrono::nanoseconds recent_span,
+                                             std::uint64_t recent_calls, std::chrono::nanoseconds recent_span,
                                              double random) noexcept {
   const Seconds time = now.time_since_epoch();
   const bool opened_before = wait_ > Seconds{};

@@ -20,8 +20,8 @@ class OutageWait {
   // probe. `arrivals` is the lifetime count of calls, recorded or refused.
   // `recent_calls` in `recent_span` is the traffic just before a trip; no calls
   // means unknown. `random` is uniform in [0, 1).
-  [[nodiscard]] std::chrono::nanoseconds on_open(TimePoint now, bool reopened,
-                                                 std::uint64_t arrivals, std::uint64_t recent_calls,
+  [[nodiscard]] std::chrono::nanoseconds on_open(TimePoint now, bool reopened, std::uint64_t arrivals,
+                                                 std::uint64_t recent_calls,
                                                  std::chrono::nanoseconds recent_span,
                                                  double random) noexcept;
 

@@ -1,4 +1,4 @@
-#include "unlikely_run.hpp"
+#include "breaker/unlikely_run.hpp"
 
 #include <cmath>
 

@@ -1,0 +1,94 @@
+// Stops calling a dependency that is failing, and finds out when it has recovered.
+//
+//   ballast::CircuitBreaker breaker{{.name = "inventory"}};
+//   auto stock = breaker.call([&] { return fetch_stock(item); });
+//
+// A copyable handle to shared state, safe from any thread. It starts no thread: an open breaker notices that
+// its time has passed on the next call or state read.
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <optional>
+
+#include "ballast/breaker/options.hpp"
+#include "ballast/breaker/permit.hpp"
+#include "ballast/call/policy.hpp"
+
+namespace ballast {
+
+struct BreakerSnapshot {
+  State state = State::closed;
+  std::optional<std::chrono::nanoseconds> retry_after{};  ///< while open
+
+  /// The calls being judged: the window, the current run of failures, or the probes while half-open.
+  /// While open, those that opened it.
+  std::uint64_t window_calls = 0;
+  std::uint64_t window_failures = 0;
+  std::uint64_t window_slow = 0;
+
+  /// Totals since the breaker was made.
+  std::uint64_t succeeded = 0;
+  std::uint64_t failed = 0;
+  std::uint64_t ignored = 0;
+  std::uint64_t slow = 0;
+  std::uint64_t refused = 0;
+  std::uint64_t opened = 0;
+  std::uint64_t transitions = 0;
+};
+
+class CircuitBreaker : public Policy {
+ public:
+  /// Throws `std::invalid_argument`, naming every option that is wrong.
+  explicit CircuitBreaker(const BreakerOptions& options = {}, const Clock& clock = {});
+
+  using Policy::call;
+
+  /// Work without a context has nothing to wait for or be cut off by, so it takes the short way.
+  template <detail::AnyWork Work>
+  auto call(Work&& work) const {
+    if constexpr (detail::ContextWork<Work>) {
+      return Policy::call(work);
+    } else {
+      return call_plain(work);
+    }
+  }
+
+  Permit try_acquire() const noexcept { return Permit{lane()}; }
+
+  [[nodiscard]] State state() const noexcept;
+  [[nodiscard]] BreakerSnapshot snapshot() const noexcept;
+
+  /// `subscribe` for transitions alone. Their listener can safely make calls that are refused.
+  Subscription on_state_change(Listener listener) const {
+    return subscribe(std::move(listener), {EventKind::state_changed});
+  }
+
+  /// Closes the breaker and empties its window. The only way out of the three states below.
+  void reset() const noexcept;
+  void force_open() const noexcept;
+  void disable() const noexcept;
+  void metrics_only() const noexcept;
+
+ private:
+  [[nodiscard]] detail::BreakerLane& lane() const noexcept {
+    return static_cast<detail::BreakerLane&>(detail::Access::state(*this));
+  }
+
+  template <class Work>
+  detail::ResultOfWork<Work> call_plain(Work& work) const {
+    Permit permit = try_acquire();
+    if (!permit) {
+      return detail::make_error<detail::ResultOfWork<Work>>(
+          detail::Ending::refusal(ErrorKind::circuit_open, permit.retry_after()), lane().name());
+    }
+    detail::Returned<detail::WorkReturns<Work>> returned;
+    detail::Ending ending{.attempts = 1};
+    ending.note(returned.capture(work));
+    permit.record(ending.verdict.outcome);
+    returned.pass_exception(ending);
+    return returned.conclude(ending, lane().name());
+  }
+};
+
+}  // namespace ballast

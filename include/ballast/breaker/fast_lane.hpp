@@ -1,0 +1,119 @@
+// Internal: the part of a breaker that healthy calls and refusals pass without a lock or a shared write.
+//
+// Every decision is made by the state machine, under a lock. This only lets a thread skip the lock when the
+// decision is already known:
+//
+// - `word_` holds the generation and a `careful` flag. The flag is clear only while every call is admitted
+// and
+//   no success could change the state. A success can trip a breaker in just two ways: by completing the
+//   minimum number of calls, for which the flag is set in advance, or by starting a second in which old
+//   buckets expire, which `second_ends_` sends to the lock.
+// - A success is then counted in its thread's cell. Whoever next takes the lock first feeds the machine
+//   what the cells have gained, so a failure knows its place in the sequence.
+// - A cell is tagged with the generation that its uncollected successes belong to, and only its owner retags
+//   it, under the lock. A thread that stalls between check and count therefore adds to a stale cell, which is
+//   left out of the window, and never to a newer generation.
+// - A success may read a clear flag and land just after a failure has collected and set it. It is then
+//   collected by the next acquire or state read, since those take the lock while the flag is set, so nobody
+//   who could know of both calls sees the breaker closed when they should have tripped it.
+//
+// The words are read relaxed because nothing else is read on their authority: a stale value only places this
+// call just before the transition, and one that happens after the transition must see it.
+#pragma once
+
+#include <algorithm>
+#include <atomic>
+#include <cstdint>
+#include <optional>
+
+#include "ballast/outcome/verdict.hpp"
+#include "ballast/state/policy_state.hpp"
+
+namespace ballast::detail {
+
+/// What a permit remembers of its admission.
+struct Ticket {
+  std::uint64_t word = 0;   // the generation, as in `word_` with the flag clear
+  std::uint64_t probe = 0;  // 0 unless it holds a probe slot
+  TimePoint started{};      // only if calls are timed
+};
+
+/// What tells afterwards whether a call that its caller cut off had hung.
+struct HangWatch {
+  TimePoint started = never;
+  std::uint64_t successes = 0;
+};
+
+class BreakerLane : public PolicyState {
+ public:
+  enum Counter : std::size_t { succeeded = first_free, ignored, refused, tag, collected, others };
+
+  using PolicyState::PolicyState;
+
+  /// Admits a call, which must then be settled, or refuses it and says when to try again.
+  bool admit(Ticket& ticket, std::optional<Nanos>& retry_after, Nanos timeout = {}) noexcept {
+    const std::uint64_t word = word_.load(std::memory_order_relaxed);
+    if ((word & careful) == 0) [[likely]] {
+      enter();
+      ticket.word = word;
+    } else if (!admit_carefully(ticket, retry_after, timeout)) {
+      return false;
+    }
+    start_timing(ticket);
+    return true;
+  }
+
+  void start_timing(Ticket& ticket) const noexcept {
+    if (timed()) ticket.started = stopwatch();
+  }
+
+  /// Must be the caller's last use of this object.
+  void settle(const Ticket& ticket, Outcome outcome) noexcept {
+    Tally::Cell* cell = tally_.find();
+    if (outcome == Outcome::success && cell != nullptr &&
+        word_.load(std::memory_order_relaxed) == ticket.word &&
+        cell->values[tag].load(std::memory_order_relaxed) == ticket.word && (!reads_time_ || on_time(ticket)))
+        [[likely]] {
+      cell->bump(succeeded);
+      cell->bump(left);
+    } else {
+      settle_carefully(ticket, outcome);
+    }
+  }
+
+ protected:
+  static constexpr std::uint64_t careful = 1;
+
+  [[nodiscard]] bool timed() const noexcept { return slow_after_ != Nanos::max(); }
+
+  /// The coarse clock serves where its error is under 1% of the threshold.
+  [[nodiscard]] TimePoint stopwatch() const noexcept {
+    return precise_timing_ ? clock_.now() : clock_.estimate();
+  }
+
+  /// When a refused caller should try again. Probes may answer at any time, so never past one open time.
+  [[nodiscard]] std::optional<Nanos> advice(TimePoint until, TimePoint now) const noexcept {
+    if (until == never) return std::nullopt;
+    return std::clamp(until - now, Nanos{}, longest_advice_.load(std::memory_order_relaxed));
+  }
+
+  std::atomic<std::uint64_t> word_{0};
+  std::atomic<TimePoint> second_ends_{never};  // when a time window's newest bucket ends
+  std::atomic<TimePoint> refuses_until_{};     // zero unless open, or half-open and full
+  std::atomic<Nanos> longest_advice_{};
+  Nanos slow_after_ = Nanos::max();
+  bool precise_timing_ = false;
+  bool reads_time_ = false;
+
+ private:
+  [[nodiscard]] bool on_time(const Ticket& ticket) const noexcept {
+    const TimePoint now = stopwatch();
+    return now - ticket.started <= slow_after_ &&
+           !clock_.reached(second_ends_.load(std::memory_order_relaxed), now);
+  }
+
+  bool admit_carefully(Ticket& ticket, std::optional<Nanos>& retry_after, Nanos timeout) noexcept;
+  void settle_carefully(Ticket ticket, Outcome outcome) noexcept;
+};
+
+}  // namespace ballast::detail

@@ -1,0 +1,32 @@
+// What a caller can say about one call. Every field is optional.
+//
+//   payments.call({.parent = &request, .deadline = 1s, .idempotent = false}, charge);
+//
+// A plain value. `parent` must outlive the call.
+#pragma once
+
+#include <optional>
+#include <stop_token>
+
+#include "ballast/call/context.hpp"
+
+namespace ballast {
+
+struct CallOptions {
+  /// The call inherits its deadline and cancellation, and leaves the retrying to it if it retries.
+  const Context* parent = nullptr;
+
+  /// From now, waits included. The shortest of this, the parent's and the pipeline's applies.
+  std::optional<Duration> deadline{};
+
+  std::stop_token stop{};
+
+  /// Whether the work is safe to repeat; if not, only failures that were never sent are retried.
+  /// Unset, it is safe where the code gave the pipeline a `.retry`.
+  std::optional<bool> idempotent{};
+
+  /// False allows one attempt and no more, as for a body that can be read only once.
+  bool repeatable = true;
+};
+
+}  // namespace ballast

@@ -1,0 +1,94 @@
+// Another answer for when a call fails. It has the work's type, so it is given with the call.
+//
+//   ballast::Fallback cached{[&](const ballast::Error& why) { return cache.get(item); },
+//                            {ballast::ErrorKind::circuit_open, ballast::ErrorKind::timed_out}};
+//   auto price = prices.call(fetch_price, cached);
+//
+// The function runs on the caller's thread after every permit has been given back. Sharing a fallback between
+// threads is as safe as sharing that function.
+#pragma once
+
+#include <type_traits>
+#include <utility>
+
+#include "ballast/call/blocking.hpp"
+#include "ballast/events/event.hpp"
+
+namespace ballast {
+
+namespace detail {
+/// Counts and announces that a fallback answers for this call.
+void note_fallback(Call& call, ErrorKind kind) noexcept;
+/// A policy without stages.
+const Policy& no_policy();
+}  // namespace detail
+
+/// `Answer` takes the error, or nothing, and returns the work's value.
+template <class Answer>
+class Fallback {
+ public:
+  /// By default it answers for every kind but `cancelled`. The work's exceptions count as `failed`. The
+  /// caller's own mistakes, such as a `std::logic_error`, are never hidden.
+  explicit Fallback(Answer answer,
+                    ErrorKinds kinds = {ErrorKind::failed, ErrorKind::circuit_open, ErrorKind::bulkhead_full,
+                                        ErrorKind::rate_limited, ErrorKind::timed_out})
+      : answer_{std::move(answer)}, kinds_{kinds} {}
+
+  /// The fallback alone, around work with no other policy.
+  template <detail::AnyWork Work>
+  auto call(Work&& work) const -> detail::ResultOfWork<Work> {
+    return detail::call_blocking(detail::no_policy(), {}, work, *this);
+  }
+
+  /// For drivers: turns a finished call into its result.
+  template <class Returned>
+  auto conclude(Call& call, Returned& returned) const -> typename Returned::Result {
+    using Result = typename Returned::Result;
+    const detail::Ending& ending = detail::Access::ending(call);
+    Result result = returned.conclude(ending, *detail::Access::policy(call));
+    if (result) return result;
+
+    const ErrorKind kind = result.error().kind();
+    if (!kinds_.contains(kind) || detail::Access::ending(result.error()).mistake) {
+      returned.pass_exception(ending);
+      return result;
+    }
+    detail::note_fallback(call, kind);
+    // Not a success of the dependency, so a call around this one must not count it as one.
+    const detail::Progress progress{
+        .attempts = ending.attempts, .outcome = Outcome::ignored, .from_fallback = true};
+    if constexpr (std::is_void_v<typename Result::value_type>) {
+      answer(result.error());
+      return detail::make_value<Result>(progress);
+    } else {
+      static_assert(std::is_convertible_v<decltype(answer(result.error())), typename Result::value_type>,
+                    "A fallback must return the same type of value as the work.");
+      return detail::make_value<Result>(progress, answer(result.error()));
+    }
+  }
+
+ private:
+  template <class Why>
+  decltype(auto) answer([[maybe_unused]] const Why& why) const {
+    if constexpr (std::is_invocable_v<const Answer&, const Why&>) {
+      return answer_(why);
+    } else {
+      return answer_();
+    }
+  }
+
+  Answer answer_;
+  ErrorKinds kinds_;
+};
+
+namespace detail {
+template <class T>
+inline constexpr bool is_fallback = std::is_same_v<T, NoFallback>;
+template <class Answer>
+inline constexpr bool is_fallback<Fallback<Answer>> = true;
+
+template <class T>
+concept AnyFallback = is_fallback<T>;
+}  // namespace detail
+
+}  // namespace ballast

@@ -1,0 +1,171 @@
+// One call through a policy, as steps that do no I/O and never wait. Every driver, blocking or not, is a
+// loop over these, and so is yours if you bring your own event loop:
+//
+//   ballast::Call call{pipeline, options};
+//   while (call.wants_attempt()) {
+//     ballast::Attempt attempt{call, waker};
+//     ballast::Step step;
+//     while ((step = attempt.admit()) == ballast::Step::wait) sleep_until(attempt.wake_at());
+//     if (step == ballast::Step::run) attempt.finish(do_work(attempt.context()));
+//   }
+//   if (auto error = call.error()) report(*error);
+//
+// A call and its attempts are used by one thread at a time, and attempts are destroyed before their call.
+// Destroying either at any point gives back whatever it holds. They may outlive the policy's handles.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include "ballast/breaker/permit.hpp"
+#include "ballast/bulkhead/slot.hpp"
+#include "ballast/call/call_options.hpp"
+#include "ballast/outcome/error.hpp"
+
+namespace ballast {
+
+class Policy;
+
+enum class Step : std::uint8_t {
+  run,   ///< run the work with `context()`, then `finish`
+  wait,  ///< `admit` again at `wake_at()`, when woken or on cancellation; sooner does no harm
+  stop,  ///< this attempt will not run
+};
+
+/// How a queued attempt learns that its turn has come.
+class Waker {
+ public:
+  /// Called from any thread under the queue's lock, so it must only signal or post.
+  virtual void wake() noexcept = 0;
+
+ protected:
+  ~Waker() = default;
+};
+
+namespace detail {
+
+/// A place in a bulkhead's queue. Guarded by the bulkhead's lock.
+struct Waiter {
+  Waker* waker = nullptr;
+  Waiter* before = nullptr;
+  Waiter* after = nullptr;
+  bool granted = false;
+};
+
+/// Where a series of growing waits has got to.
+struct BackoffProgress {
+  int waits = 0;
+  Nanos last{};
+};
+
+}  // namespace detail
+
+class Call {
+ public:
+  /// Whether the driver may use `cancel`. If not, work that asks for a token is spared an allocation.
+  enum class Cancels : std::uint8_t { by_token, by_driver };
+
+  Call(const Policy& policy, const CallOptions& options, Cancels cancels = Cancels::by_driver) noexcept;
+  ~Call();
+  Call(const Call&) = delete;
+  Call& operator=(const Call&) = delete;
+
+  /// True at first and after each failure that is to be retried.
+  [[nodiscard]] bool wants_attempt() const noexcept { return phase_ == Phase::wants_attempt; }
+  [[nodiscard]] bool done() const noexcept { return phase_ == Phase::done; }
+
+  /// The whole call's deadline, clock and cancellation.
+  [[nodiscard]] const Context& context() const noexcept { return scope_; }
+
+  /// Has the effect of the caller's stop token. Safe from any thread.
+  void cancel() noexcept { scope_.cancel(); }
+
+  /// Once done: empty if the last attempt's value is the result.
+  [[nodiscard]] std::optional<Error> error() const noexcept;
+
+ private:
+  friend class Attempt;
+  friend struct detail::Access;
+
+  enum class Phase : std::uint8_t { wants_attempt, attempting, done };
+
+  void limit(const CallOptions& options) noexcept;
+  void attempt_succeeded(Outcome outcome, bool late) noexcept;
+  void attempt_failed(const Verdict& verdict, bool cut_short, std::optional<StopReason> final) noexcept;
+  void attempt_refused(ErrorKind kind, const detail::Name& by,
+                       std::optional<detail::Nanos> retry_after) noexcept;
+  [[nodiscard]] std::optional<StopReason> plan_retry(const Verdict& verdict) noexcept;
+  void release_retry() noexcept;
+  void end_in_error(StopReason reason) noexcept;
+
+  detail::PolicyState& state_;
+  detail::Stages stages_;
+  const detail::Name* policy_;
+  Context scope_;
+  detail::Ending ending_;
+  TimePoint began_{};     // a fresh reading of the clock, until something waits
+  TimePoint retry_at_{};  // when the next attempt may start
+  detail::BackoffProgress backoff_;
+  Phase phase_ = Phase::wants_attempt;
+  bool began_is_fresh_ = false;
+  bool own_deadline_ = false;  // the pipeline's deadline applies, and no wait or attempt has used any of it
+  bool declared_unsafe_;
+  bool repeatable_;
+  bool outer_retries_ = false;
+  bool holds_retry_ = false;  // a place in the budget
+};
+
+class Attempt {
+ public:
+  /// `waker` must outlive the attempt.
+  Attempt(Call& call, Waker& waker) noexcept : call_{call}, waiter_{.waker = &waker} {
+    call.phase_ = Call::Phase::attempting;
+  }
+  ~Attempt() {
+    if (gate_ == Gate::rate_wait || gate_ == Gate::queue) leave_gate();
+  }
+  Attempt(const Attempt&) = delete;
+  Attempt& operator=(const Attempt&) = delete;
+
+  /// Takes the attempt through its backoff, the breaker, the rate limit and the bulkhead.
+  [[nodiscard]] Step admit() noexcept;
+  [[nodiscard]] TimePoint wake_at() const noexcept { return wake_at_; }
+
+  /// For the work. At its deadline, or when it is cancelled, the driver should interrupt the work.
+  [[nodiscard]] Context& context() noexcept { return context_; }
+
+  /// Records what the work's result meant, and decides what the call does next.
+  void finish(const Verdict& verdict) noexcept;
+
+ private:
+  friend class detail::PooledJob;
+
+  enum class Gate : std::uint8_t { backoff, rate_wait, queue, passed };
+
+  [[nodiscard]] bool pass_breaker() noexcept;
+  [[nodiscard]] Step pass_rate_limit() noexcept;
+  [[nodiscard]] Step pass_bulkhead() noexcept;
+  [[nodiscard]] Step join_queue() noexcept;
+  [[nodiscard]] Step resume_queue() noexcept;
+  Step wait(Gate gate, TimePoint until) noexcept;
+  [[nodiscard]] Step start() noexcept;
+  Step stop(ErrorKind kind, const detail::Name& by, std::optional<detail::Nanos> retry_after = {}) noexcept;
+  void leave_gate() noexcept;
+  void finish_troubled(Verdict verdict) noexcept;
+  /// The work was admitted but never started.
+  void withdraw(ErrorKind kind, const detail::Name& by) noexcept;
+
+  Call& call_;
+  Context context_;
+  Permit permit_;
+  Slot slot_;
+  detail::Waiter waiter_;
+  TimePoint wake_at_{};
+  detail::HangWatch hang_watch_;   // only if the caller can cut it off
+  std::uint64_t reservation_ = 0;  // with the rate limiter
+  Gate gate_ = Gate::backoff;
+  bool queued_ = false;     // it has waited since the breaker let it in
+  bool own_limit_ = false;  // running out of time is the dependency's fault
+};
+
+}  // namespace ballast

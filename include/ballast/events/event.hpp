@@ -1,0 +1,78 @@
+// Something that a policy did, as its listeners see it.
+//
+//   auto logging = payments.subscribe([](const ballast::Event& event) { log(to_string(event)); });
+//
+// An event owns its data: it may be copied to any thread and may outlive its policy.
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <initializer_list>
+#include <string>
+#include <string_view>
+
+#include "ballast/breaker/state.hpp"
+#include "ballast/outcome/kinds.hpp"
+#include "ballast/state/name.hpp"
+#include "ballast/time/duration.hpp"
+
+namespace ballast {
+
+enum class EventKind : std::uint8_t {
+  state_changed,  ///< a breaker moved: `transition`
+  refused,        ///< a breaker, bulkhead, pool or rate limiter turned an attempt away: `error`
+  retrying,       ///< attempt number `attempt` will start after `delay`
+  timed_out,      ///< attempt number `attempt` ran past its time limit
+  call_failed,    ///< a call ended in `error` after `attempt` attempts, for `stop_reason`
+  fell_back,      ///< a fallback answered for `error`
+};
+
+/// Which fields mean something depends on `kind`.
+struct Event {
+  EventKind kind{};
+  ErrorKind error{};
+  StopReason stop_reason{};
+  Transition transition{};
+  int attempt = 0;
+  std::chrono::nanoseconds delay{};
+  TimePoint time{};
+  detail::Name source{};
+
+  /// The name of the policy.
+  [[nodiscard]] std::string_view policy() const noexcept { return source.view(); }
+};
+
+std::string_view to_string(EventKind kind) noexcept;
+
+/// One line for a log: "payments: closed -> open (failure_rate)".
+std::string to_string(const Event& event);
+
+/// A choice of enumerators, written as a list: `{EventKind::retrying, EventKind::refused}`.
+template <class Kind>
+class KindSet {
+ public:
+  constexpr KindSet(std::initializer_list<Kind> kinds) noexcept {
+    for (const Kind kind : kinds) bits_ |= bit(kind);
+  }
+  static constexpr KindSet all() noexcept {
+    KindSet kinds{};
+    kinds.bits_ = ~std::uint32_t{0};
+    return kinds;
+  }
+
+  [[nodiscard]] constexpr bool contains(Kind kind) const noexcept { return (bits_ & bit(kind)) != 0; }
+  constexpr KindSet& operator|=(KindSet other) noexcept {
+    bits_ |= other.bits_;
+    return *this;
+  }
+
+ private:
+  static constexpr std::uint32_t bit(Kind kind) noexcept { return 1U << static_cast<unsigned>(kind); }
+
+  std::uint32_t bits_ = 0;
+};
+
+using EventKinds = KindSet<EventKind>;
+using ErrorKinds = KindSet<ErrorKind>;
+
+}  // namespace ballast

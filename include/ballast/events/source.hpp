@@ -1,0 +1,40 @@
+// Internal: a policy's end of its subscriptions. One relaxed load while nobody listens.
+#pragma once
+
+#include <atomic>
+
+#include "ballast/events/subscription.hpp"
+
+namespace ballast::detail {
+
+class EventSource {
+ public:
+  EventSource() noexcept = default;
+  ~EventSource();
+  EventSource(const EventSource&) = delete;
+  EventSource& operator=(const EventSource&) = delete;
+
+  [[nodiscard]] bool wants(EventKind kind) const noexcept {
+    return wanted_.load(std::memory_order_relaxed).contains(kind);
+  }
+
+  void connect(Subscription& subscription);
+
+  /// Queues an event and runs no listener, so a policy can fix the order of events under its lock.
+  void post(const Event& event) noexcept;
+  /// Runs the listeners of what was posted. The caller must hold no lock.
+  void deliver() noexcept;
+
+  void emit(const Event& event) noexcept {
+    post(event);
+    deliver();
+  }
+
+ private:
+  struct Audience;
+
+  std::atomic<EventKinds> wanted_{EventKinds{}};
+  std::atomic<Audience*> audience_{nullptr};
+};
+
+}  // namespace ballast::detail

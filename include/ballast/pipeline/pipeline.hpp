@@ -1,0 +1,57 @@
+// Several policies around one dependency, in the one order that works: fallback, deadline, retry, breaker,
+// rate limit, bulkhead, timeout, work. Every stage is optional.
+//
+//   ballast::Pipeline payments{{.name = "payments", .deadline = 5s, .retry = ballast::RetryOptions{},
+//                               .breaker = ballast::BreakerOptions{}, .timeout = 2s}};
+//   auto quote = payments.call([&](ballast::Context& context) { return fetch(context.remaining()); });
+//
+// A copyable handle to shared state: build it once and call it from any thread.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <variant>
+
+#include "ballast/breaker/circuit_breaker.hpp"
+#include "ballast/bulkhead/bulkhead.hpp"
+#include "ballast/call/timed_policy.hpp"
+#include "ballast/pipeline/snapshot.hpp"
+#include "ballast/rate/rate_limiter.hpp"
+#include "ballast/retry/options.hpp"
+
+namespace ballast {
+
+/// Left out, or options for a policy of the pipeline's own, or an existing policy to share.
+template <class Options, class Shared>
+using Stage = std::variant<std::monostate, Options, Shared>;
+
+struct PipelineOptions {
+  /// Shown in errors and events. At most 1,024 bytes.
+  std::string name{};
+  /// For the whole call, waits included.
+  std::optional<Duration> deadline{};
+  /// Declares the work safe to repeat, unless a call says `.idempotent = false`.
+  std::optional<RetryOptions> retry{};
+  Stage<BreakerOptions, CircuitBreaker> breaker{};
+  Stage<RateLimiterOptions, RateLimiter> rate_limit{};
+  Stage<BulkheadOptions, Bulkhead> bulkhead{};
+  /// For each attempt.
+  std::optional<Duration> timeout{};
+};
+
+class Pipeline : public detail::TimedPolicy {
+ public:
+  /// Throws `std::invalid_argument`, naming every option that is wrong. Without a clock of its own, a
+  /// pipeline takes that of the policies it shares.
+  explicit Pipeline(const PipelineOptions& options = {}, const Clock& clock = {});
+
+  [[nodiscard]] CallSnapshot snapshot() const noexcept;
+
+  /// The stages that it has, to watch or to operate.
+  [[nodiscard]] std::optional<CircuitBreaker> breaker() const;
+  [[nodiscard]] std::optional<RateLimiter> rate_limiter() const;
+  [[nodiscard]] std::optional<Bulkhead> bulkhead() const;
+  [[nodiscard]] std::optional<RetryBudget> budget() const;
+};
+
+}  // namespace ballast

@@ -1,0 +1,28 @@
+// The counters of a pipeline, a retry or a timeout. Each is exact; they are not read at one instant.
+//
+//   std::uint64_t retries = payments.snapshot().retries;
+//
+// A plain value.
+#pragma once
+
+#include <cstdint>
+
+namespace ballast {
+
+struct CallSnapshot {
+  std::uint64_t in_progress = 0;
+
+  /// Calls that have ended, by how. Each is in exactly one of these, whatever a fallback then did.
+  std::uint64_t succeeded = 0;
+  std::uint64_t failed = 0;
+  std::uint64_t refused = 0;
+  std::uint64_t timed_out = 0;
+  std::uint64_t cancelled = 0;
+
+  std::uint64_t retries = 0;           ///< attempts made after a call's first
+  std::uint64_t retries_denied = 0;    ///< by the budget
+  std::uint64_t attempt_timeouts = 0;  ///< attempts that ran past their time limit
+  std::uint64_t fallbacks = 0;
+};
+
+}  // namespace ballast

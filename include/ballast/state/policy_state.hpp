@@ -1,0 +1,89 @@
+// Internal: what the copies of one policy handle share.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <string_view>
+#include <utility>
+
+#include "ballast/events/source.hpp"
+#include "ballast/state/name.hpp"
+#include "ballast/state/tally.hpp"
+#include "ballast/time/clock.hpp"
+
+namespace ballast::detail {
+
+class BreakerCore;
+class BulkheadCore;
+class LimiterCore;
+class PipelineCore;
+
+/// The stages that a call through a policy passes. A policy used alone is a pipeline of one stage.
+struct Stages {
+  PipelineCore* pipeline = nullptr;
+  BreakerCore* breaker = nullptr;
+  LimiterCore* limiter = nullptr;
+  BulkheadCore* bulkhead = nullptr;
+};
+
+/// Calls and permits do not hold a reference count, which would be a contended write. They count themselves
+/// in and out per thread, and a state whose last handle goes while any is in is freed later instead.
+class PolicyState {
+ public:
+  /// Counters of the tally. A policy's own start at `first_free`.
+  enum Counter : std::size_t { entered, left, first_free };
+
+  PolicyState(std::string_view name, Clock clock) : clock_{std::move(clock)}, name_{name} {}
+  virtual ~PolicyState() = default;
+  PolicyState(const PolicyState&) = delete;
+  PolicyState& operator=(const PolicyState&) = delete;
+
+  void enter() noexcept { tally_.add(entered); }
+  /// Must be the caller's last use of this object.
+  void leave() noexcept { tally_.add(left); }
+  /// Never too few.
+  [[nodiscard]] std::uint64_t users() const noexcept;
+
+  [[nodiscard]] const Clock& clock() const noexcept { return clock_; }
+  [[nodiscard]] const Name& name() const noexcept { return name_; }
+  [[nodiscard]] const Stages& stages() const noexcept { return stages_; }
+
+  Subscription subscribe(Listener listener, EventKinds kinds);
+  /// Sends this policy's events, and those of its stages, to a subscriber.
+  virtual void connect(Subscription& subscription) { events_.connect(subscription); }
+
+  /// An event from this policy, with its kind, name and time filled in.
+  [[nodiscard]] Event event(EventKind kind) const noexcept;
+  /// Reports an event if anybody listens for it. `describe` fills in the rest of it.
+  template <class Describe>
+  void announce(EventKind kind, Describe describe) noexcept {
+    if (!events_.wants(kind)) [[likely]]
+      return;
+    Event news = event(kind);
+    describe(news);
+    events_.emit(news);
+  }
+  void announce_refusal(ErrorKind kind) noexcept {
+    announce(EventKind::refused, [kind](Event& refusal) { refusal.error = kind; });
+  }
+
+  template <class State, class... Args>
+  static std::shared_ptr<State> make(Args&&... args) {
+    return std::shared_ptr<State>{new State{std::forward<Args>(args)...}, &retire};
+  }
+
+ protected:
+  Clock clock_;
+  Stages stages_;
+  EventSource events_;
+  Tally tally_;
+
+ private:
+  static void retire(PolicyState* state) noexcept;
+
+  Name name_;
+  PolicyState* next_retired_ = nullptr;
+};
+
+}  // namespace ballast::detail

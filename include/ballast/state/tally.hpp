@@ -1,0 +1,96 @@
+// Internal: exact counters that threads bump without touching each other's cache lines.
+#pragma once
+
+#include <array>
+#include <atomic>
+#include <cstddef>
+#include <cstdint>
+
+namespace ballast::detail {
+
+/// This thread's number, or 0 before its first use and after its exit. Numbers are dense and are reused, so
+/// a new thread carries on the cells of one that has gone and no count is lost.
+extern constinit thread_local std::uint64_t thread_number;
+
+/// One cache line of counters for each thread that has used it, made on that thread's first use.
+class Tally {
+ public:
+  static constexpr std::size_t width = 8;
+
+  struct alignas(64) Cell {
+    std::array<std::atomic<std::uint64_t>, width> values{};
+
+    /// Only the owner writes a counter, so a load and a store make an exact increment. Release, so that a
+    /// reader who sees the count also sees what the owner did before.
+    void bump(std::size_t counter) noexcept {
+      values[counter].store(values[counter].load(std::memory_order_relaxed) + 1, std::memory_order_release);
+    }
+  };
+
+  Tally() noexcept = default;
+  ~Tally();
+  Tally(const Tally&) = delete;
+  Tally& operator=(const Tally&) = delete;
+
+  /// This thread's cell if it has one already.
+  [[nodiscard]] Cell* find() noexcept {
+    const Entry& entry = table_.load(std::memory_order_acquire)->entry(thread_number);
+    return entry.owner.load(std::memory_order_acquire) == thread_number ? entry.cell : nullptr;
+  }
+
+  /// This thread's cell. Null if the thread is exiting, is one of more than 4,096, or memory has run out.
+  [[nodiscard]] Cell* mine() noexcept {
+    Cell* cell = find();
+    return cell != nullptr ? cell : enrol();
+  }
+
+  void add(std::size_t counter) noexcept { add(mine(), counter); }
+
+  /// With a cell from `mine()`, looked up once for several counters.
+  void add(Cell* cell, std::size_t counter) noexcept {
+    if (cell != nullptr) [[likely]] {
+      cell->bump(counter);
+    } else {
+      without_cell_[counter].fetch_add(1, std::memory_order_release);
+    }
+  }
+
+  [[nodiscard]] std::uint64_t sum(std::size_t counter) const noexcept;
+
+  template <class Visit>
+  void for_each_cell(Visit visit) const {
+    Table* table = table_.load(std::memory_order_acquire);
+    for (std::uint64_t index = 0; index <= table->mask; ++index) {
+      const Entry& entry = table->entry(index);
+      if (entry.owner.load(std::memory_order_acquire) != nobody) visit(*entry.cell);
+    }
+  }
+
+ private:
+  static constexpr std::uint64_t nobody = ~std::uint64_t{0};
+
+  struct Entry {
+    std::atomic<std::uint64_t> owner{nobody};  // stored after `cell`, which then never changes
+    Cell* cell = nullptr;
+  };
+
+  /// Doubled until no two threads collide. Outgrown tables stay, since other threads may be reading them.
+  struct Table {
+    std::uint64_t mask;
+    Entry* entries;
+    Table* outgrown;
+
+    [[nodiscard]] Entry& entry(std::uint64_t number) const noexcept { return entries[number & mask]; }
+  };
+
+  Cell* enrol() noexcept;
+  Table* grow(Table* table, std::uint64_t mask) noexcept;
+
+  static Entry no_entry;
+  static Table no_table;
+
+  std::atomic<Table*> table_{&no_table};
+  std::array<std::atomic<std::uint64_t>, width> without_cell_{};
+};
+
+}  // namespace ballast::detail

@@ -1,0 +1,62 @@
+// Lengths and points of time whose arithmetic saturates instead of wrapping.
+//
+//   ballast::Duration limit = std::chrono::seconds::max();  // "for ever", not a negative number
+//
+// Plain values: copy them between threads freely.
+#pragma once
+
+#include <chrono>
+#include <compare>
+#include <cstdint>
+#include <ratio>
+#include <type_traits>
+
+namespace ballast {
+
+/// A reading of a `Clock`. Monotonic.
+using TimePoint = std::chrono::steady_clock::time_point;
+
+namespace detail {
+
+using Nanos = std::chrono::nanoseconds;
+static_assert(std::is_same_v<TimePoint::duration, Nanos>, "Ballast needs a steady clock in nanoseconds");
+
+inline constexpr TimePoint never = TimePoint::max();
+
+/// `time + length` for a length that is not negative; `never` on overflow.
+constexpr TimePoint later(TimePoint time, Nanos length) noexcept {
+  return length == Nanos::max() || time.time_since_epoch() > Nanos::max() - length ? never : time + length;
+}
+
+}  // namespace detail
+
+/// What options take: any `std::chrono::duration`, rounded up to nanoseconds and clamped to 292 years.
+class Duration {
+ public:
+  constexpr Duration() noexcept = default;
+
+  template <class Rep, class Period>
+  constexpr Duration(std::chrono::duration<Rep, Period> length) noexcept  // NOLINT(*-explicit-*)
+      : length_{clamp(length)} {}
+
+  [[nodiscard]] constexpr std::chrono::nanoseconds get() const noexcept { return length_; }
+
+  friend constexpr bool operator==(Duration, Duration) noexcept = default;
+  friend constexpr std::strong_ordering operator<=>(Duration left, Duration right) noexcept {
+    return left.length_.count() <=> right.length_.count();
+  }
+
+ private:
+  template <class Rep, class Period>
+  static constexpr detail::Nanos clamp(std::chrono::duration<Rep, Period> length) noexcept {
+    constexpr double limit = 9.2e18;
+    const double estimate = std::chrono::duration<double, std::nano>{length}.count();
+    if (estimate >= limit) return detail::Nanos::max();
+    if (estimate > -limit) return std::chrono::ceil<detail::Nanos>(length);
+    return -detail::Nanos::max();  // also NaN, which every option then rejects as negative
+  }
+
+  detail::Nanos length_{};
+};
+
+}  // namespace ballast

@@ -1,0 +1,164 @@
+#include "breaker/breaker_core.hpp"
+
+#include <algorithm>
+
+namespace ballast::detail {
+namespace {
+
+constexpr auto relaxed = std::memory_order_relaxed;
+
+/// Spares readers a cache miss when nothing has changed.
+template <class T>
+void update(std::atomic<T>& published, T value) noexcept {
+  if (published.load(relaxed) != value) published.store(value, relaxed);
+}
+
+}  // namespace
+
+bool BreakerLane::admit_carefully(Ticket& ticket, std::optional<Nanos>& retry_after, Nanos timeout) noexcept {
+  const TimePoint until = refuses_until_.load(relaxed);
+  if (const TimePoint estimate = clock_.estimate();
+      until != TimePoint{} && !clock_.reached(until, estimate)) {
+    retry_after = advice(until, estimate);
+  } else if (static_cast<BreakerCore&>(*this).admit_locked(ticket, retry_after, timeout)) {
+    return true;
+  }
+  tally_.add(refused);
+  announce_refusal(ErrorKind::circuit_open);
+  return false;
+}
+
+void BreakerLane::settle_carefully(Ticket ticket, Outcome outcome) noexcept {
+  if (outcome == Outcome::ignored) tally_.add(ignored);
+  if (outcome != Outcome::ignored || ticket.probe != 0)
+    static_cast<BreakerCore&>(*this).record(ticket, outcome);
+  leave();
+}
+
+BreakerCore::Turn::Turn(BreakerCore& core) noexcept : core_{core} {
+  core.mutex_.lock();
+  const std::uint64_t current = core.machine_.generation() << 1;
+  std::uint64_t successes = 0;
+  core.tally_.for_each_cell([&](Tally::Cell& cell) {
+    const std::uint64_t total = cell.values[succeeded].load(relaxed);
+    const std::uint64_t gained = total - cell.values[collected].load(relaxed);
+    if (gained == 0) return;
+    cell.values[collected].store(total, relaxed);
+    if (cell.values[tag].load(relaxed) == current) successes += gained;
+  });
+  core.machine_.add_successes(successes);
+}
+
+BreakerCore::Turn::~Turn() {
+  core_.publish();
+  const bool has_news = std::exchange(core_.has_news_, false);
+  core_.mutex_.unlock();
+  if (has_news) core_.events_.deliver();
+}
+
+BreakerCore::BreakerCore(const BreakerOptions& options, const Clock& clock)
+    : BreakerLane{options.name, clock}, hang_after_{options.hang_after.get()}, machine_{options, *this} {
+  stages_.breaker = this;
+  if (const auto* rate = std::get_if<FailureRate>(&options.trip); rate != nullptr && rate->slow_after) {
+    slow_after_ = rate->slow_after->get();
+    precise_timing_ = slow_after_ < coarse_enough;
+  }
+  reads_time_ = timed() || machine_.second_ends() != never;
+  machine_.catch_up();
+  publish();
+}
+
+State BreakerCore::state() noexcept {
+  if ((word_.load(relaxed) & careful) == 0) return state_.load(relaxed);
+  const Turn turn{*this};
+  machine_.catch_up();
+  return machine_.state();
+}
+
+BreakerSnapshot BreakerCore::snapshot() noexcept {
+  const Turn turn{*this};
+  machine_.catch_up();
+  publish();
+  const Counts& window = machine_.counts();
+  return {.state = machine_.state(),
+          .retry_after = machine_.state() == State::open ? advice(refuses_until_, now()) : std::nullopt,
+          .window_calls = window.calls,
+          .window_failures = window.failures,
+          .window_slow = window.slow,
+          .succeeded = tally_.sum(succeeded),
+          .failed = failed_,
+          .ignored = tally_.sum(ignored),
+          .slow = slow_,
+          .refused = tally_.sum(refused),
+          .opened = opened_,
+          .transitions = transitions_};
+}
+
+void BreakerCore::set(State state) noexcept {
+  const Turn turn{*this};
+  machine_.set(state);
+}
+
+bool BreakerCore::open_at(TimePoint time, std::optional<Nanos>& retry_after) noexcept {
+  if ((word_.load(relaxed) & careful) == 0) return false;
+  const Turn turn{*this};
+  const std::optional<TimePoint> until = machine_.refuses_until();
+  if (machine_.state() == State::half_open || !until || *until <= time) return false;
+  retry_after = advice(*until, now());
+  return true;
+}
+
+bool BreakerCore::admit_locked(Ticket& ticket, std::optional<Nanos>& retry_after, Nanos timeout) noexcept {
+  const Turn turn{*this};
+  if (const std::optional<std::uint64_t> probe = machine_.admit(timeout)) {
+    ticket.word = machine_.generation() << 1;
+    ticket.probe = *probe;
+    enter();
+    return true;
+  }
+  publish();
+  retry_after = advice(refuses_until_, now());
+  return false;
+}
+
+void BreakerCore::record(const Ticket& ticket, Outcome outcome) noexcept {
+  const bool slow = outcome != Outcome::ignored && timed() && stopwatch() - ticket.started > slow_after_;
+  Tally::Cell* cell = tally_.mine();
+
+  const Turn turn{*this};
+  if (outcome == Outcome::success) {
+    tally_.add(cell, succeeded);
+    if (cell != nullptr) cell->bump(collected);
+  }
+  failed_ += outcome == Outcome::failure ? 1 : 0;
+  slow_ += slow ? 1 : 0;
+  machine_.record(ticket.word >> 1, ticket.probe, outcome, slow);
+  if (cell != nullptr) update(cell->values[tag], machine_.generation() << 1);
+}
+
+void BreakerCore::publish() noexcept {
+  const bool calm = machine_.calm();
+  update(state_, machine_.state());
+  update(second_ends_, machine_.second_ends());
+  update(longest_advice_, machine_.last_open_time());
+  update(refuses_until_, calm ? TimePoint{} : machine_.refuses_until().value_or(TimePoint{}));
+  update(word_, machine_.generation() << 1 | (calm ? 0 : careful));
+}
+
+std::uint64_t BreakerCore::arrivals() const noexcept {
+  return tally_.sum(succeeded) + failed_ + tally_.sum(refused);
+}
+
+void BreakerCore::on_transition(Transition transition) noexcept {
+  ++transitions_;
+  opened_ += transition.to == State::open ? 1 : 0;
+  if (!events_.wants(EventKind::state_changed)) return;
+  // First, since another thread may run the listener before this turn ends.
+  publish();
+  Event change = event(EventKind::state_changed);
+  change.transition = transition;
+  events_.post(change);
+  has_news_ = true;
+}
+
+}  // namespace ballast::detail

@@ -1,0 +1,56 @@
+// How long a breaker stays open each time, by whichever rule its options chose.
+#pragma once
+
+#include <cstdint>
+#include <variant>
+
+#include "ballast/breaker/options.hpp"
+#include "breaker/outage_wait.hpp"
+#include "retry/backoff_schedule.hpp"
+#include "retry/random.hpp"
+
+namespace ballast::detail {
+
+/// The traffic around an opening, as `OutageWait` takes it.
+struct Traffic {
+  std::uint64_t arrivals = 0;
+  std::uint64_t recent_calls = 0;
+  Nanos recent_span{};
+};
+
+class OpenTime {
+ public:
+  explicit OpenTime(const BreakerOptions& options) : random_{options.seed} {
+    if (const auto* fixed = std::get_if<Duration>(&options.open_for)) {
+      rule_ = Growing{.backoff = Backoff::constant(*fixed)};
+    } else if (const auto* backoff = std::get_if<Backoff>(&options.open_for)) {
+      rule_ = Growing{.backoff = *backoff};
+    }
+  }
+
+  /// `reopened` by failed probes, rather than tripped.
+  Nanos on_open(TimePoint now, bool reopened, const Traffic& traffic) noexcept {
+    if (auto* growing = std::get_if<Growing>(&rule_)) {
+      if (!reopened) growing->progress = {};
+      return next_wait(growing->backoff, growing->progress, random_.draw());
+    }
+    return std::get_if<OutageWait>(&rule_)->on_open(now, reopened, traffic.arrivals, traffic.recent_calls,
+                                                    traffic.recent_span, random_.draw());
+  }
+
+  /// When probes close the breaker.
+  void on_recovery(TimePoint now) noexcept {
+    if (auto* adaptive = std::get_if<OutageWait>(&rule_)) adaptive->on_close(now);
+  }
+
+ private:
+  struct Growing {
+    Backoff backoff{};
+    BackoffProgress progress{};
+  };
+
+  std::variant<OutageWait, Growing> rule_;
+  Random random_;
+};
+
+}  // namespace ballast::detail

@@ -1,0 +1,150 @@
+// An attempt's way to its work: backoff, breaker, rate limit, bulkhead, then its time limit.
+#include <algorithm>
+
+#include "ballast/call/steps.hpp"
+#include "breaker/breaker_core.hpp"
+#include "bulkhead/bulkhead_core.hpp"
+#include "pipeline/pipeline_core.hpp"
+#include "rate/limiter_core.hpp"
+
+namespace ballast {
+
+Step Attempt::admit() noexcept {
+  const Context& scope = call_.scope_;
+  if (scope.cancelled()) [[unlikely]]
+    return stop(ErrorKind::cancelled, call_.state_.name());
+  if (call_.began_is_fresh_ ? call_.began_ >= scope.deadline_ : scope.expired()) [[unlikely]] {
+    return stop(ErrorKind::timed_out, call_.state_.name());
+  }
+
+  if (gate_ == Gate::backoff) [[likely]] {
+    if (call_.ending_.attempts > 0 && scope.clock_.now() < call_.retry_at_)
+      return wait(gate_, call_.retry_at_);
+    return pass_breaker() ? pass_rate_limit() : Step::stop;
+  }
+  if (gate_ == Gate::queue) return resume_queue();
+
+  if (scope.clock_.now() < wake_at_) return Step::wait;
+  call_.stages_.limiter->use_booking();
+  gate_ = Gate::passed;
+  return pass_bulkhead();
+}
+
+bool Attempt::pass_breaker() noexcept {
+  detail::BreakerCore* breaker = call_.stages_.breaker;
+  if (breaker == nullptr) return true;
+  const detail::PipelineCore* pipeline = call_.stages_.pipeline;
+  const bool timed = pipeline != nullptr && pipeline->timeout != detail::Nanos::max();
+  if (!permit_.acquire(*breaker, timed ? pipeline->timeout : detail::Nanos{})) {
+    stop(ErrorKind::circuit_open, breaker->name(), permit_.retry_after());
+    return false;
+  }
+  if (permit_.ticket_.probe != 0) call_.began_is_fresh_ = false;  // listeners may have run
+  return true;
+}
+
+Step Attempt::pass_rate_limit() noexcept {
+  detail::LimiterCore* limiter = call_.stages_.limiter;
+  if (limiter != nullptr && !limiter->try_take()) {
+    const detail::LimiterCore::Booking booking = limiter->book(limiter->max_wait(), call_.scope_.deadline_);
+    if (!booking.granted) return stop(ErrorKind::rate_limited, limiter->name(), booking.wait);
+    reservation_ = booking.reservation;
+    if (booking.wait > detail::Nanos{}) return wait(Gate::rate_wait, booking.due);
+  }
+  return pass_bulkhead();
+}
+
+Step Attempt::pass_bulkhead() noexcept {
+  if (detail::BulkheadCore* bulkhead = call_.stages_.bulkhead) {
+    slot_ = bulkhead->try_take();
+    if (!slot_) return join_queue();
+  }
+  return start();
+}
+
+Step Attempt::join_queue() noexcept {
+  detail::BulkheadCore& bulkhead = *call_.stages_.bulkhead;
+  if (!bulkhead.enqueue(waiter_)) {
+    bulkhead.refuse();
+    return stop(ErrorKind::bulkhead_full, bulkhead.name());
+  }
+  wait(Gate::queue, detail::later(call_.scope_.clock_.now(), bulkhead.max_wait()));
+  return resume_queue();
+}
+
+Step Attempt::resume_queue() noexcept {
+  detail::BulkheadCore& bulkhead = *call_.stages_.bulkhead;
+  const bool waited_enough = call_.scope_.clock_.now() >= wake_at_;
+  slot_ = waited_enough ? bulkhead.dequeue(waiter_) : bulkhead.claim(waiter_);
+  if (!slot_ && !waited_enough) return Step::wait;
+
+  gate_ = Gate::passed;
+  if (wake_at_ == call_.scope_.deadline_ && waited_enough)
+    return stop(ErrorKind::timed_out, call_.state_.name());
+  if (slot_) return start();
+  bulkhead.refuse();
+  return stop(ErrorKind::bulkhead_full, bulkhead.name());
+}
+
+Step Attempt::wait(Gate gate, TimePoint until) noexcept {
+  gate_ = gate;
+  wake_at_ = std::min(until, call_.scope_.deadline_);
+  call_.began_is_fresh_ = false;
+  call_.own_deadline_ = false;
+  queued_ = gate != Gate::backoff;
+  return Step::wait;
+}
+
+Step Attempt::start() noexcept {
+  gate_ = Gate::passed;
+  detail::BreakerCore* breaker = call_.stages_.breaker;
+  if (queued_ && breaker != nullptr) [[unlikely]] {
+    // The breaker may have opened meanwhile, and the wait is not the dependency's slowness.
+    if (!breaker->is_current(permit_.ticket_)) {
+      permit_ = {};
+      if (!pass_breaker()) return Step::stop;
+    }
+    breaker->start_timing(permit_.ticket_);
+  }
+
+  const Context& scope = call_.scope_;
+  context_.clock_ = scope.clock_;
+  context_.parent_ = &scope;
+  context_.retrying_ = scope.retrying_;
+  context_.attempt_ = ++call_.ending_.attempts;
+  context_.deadline_ = scope.deadline_;
+  own_limit_ = std::exchange(call_.own_deadline_, false) || scope.deadline_ == detail::never;
+
+  const bool fresh = std::exchange(call_.began_is_fresh_, false);
+  if (const detail::PipelineCore* pipeline = call_.stages_.pipeline;
+      pipeline != nullptr && pipeline->timeout != detail::Nanos::max()) {
+    const TimePoint limit = detail::later(fresh ? call_.began_ : scope.clock_.now(), pipeline->timeout);
+    own_limit_ = own_limit_ || limit <= scope.deadline_;
+    context_.deadline_ = std::min(limit, scope.deadline_);
+  }
+  if (breaker != nullptr && (!own_limit_ || scope.can_be_cancelled()))
+    hang_watch_ = breaker->watch_for_hang();
+  return Step::run;
+}
+
+Step Attempt::stop(ErrorKind kind, const detail::Name& by,
+                   std::optional<detail::Nanos> retry_after) noexcept {
+  leave_gate();
+  permit_ = {};
+  slot_ = {};
+  call_.attempt_refused(kind, by, retry_after);
+  return Step::stop;
+}
+
+void Attempt::leave_gate() noexcept {
+  const Gate gate = std::exchange(gate_, Gate::passed);
+  if (gate == Gate::rate_wait) call_.stages_.limiter->cancel_booking(reservation_);
+  if (gate == Gate::queue) call_.stages_.bulkhead->dequeue(waiter_).release();
+}
+
+void Attempt::withdraw(ErrorKind kind, const detail::Name& by) noexcept {
+  --call_.ending_.attempts;
+  stop(kind, by);
+}
+
+}  // namespace ballast

@@ -1,0 +1,168 @@
+// The decisions that span a call's attempts: its deadline, whether to try again, and how it ends.
+#include <algorithm>
+
+#include "ballast/call/steps.hpp"
+#include "breaker/breaker_core.hpp"
+#include "pipeline/pipeline_core.hpp"
+
+namespace ballast {
+
+Call::Call(const Policy& policy, const CallOptions& options, Cancels cancels) noexcept
+    : state_{detail::Access::state(policy)},
+      stages_{state_.stages()},
+      policy_{&state_.name()},
+      declared_unsafe_{!options.idempotent.value_or(true)},
+      repeatable_{options.repeatable} {
+  state_.enter();
+  scope_.clock_ = state_.clock();
+  scope_.parent_ = options.parent;
+  scope_.stop_ = options.stop;
+  scope_.driver_cancels_ = cancels == Cancels::by_driver;
+  outer_retries_ = options.parent != nullptr && options.parent->retrying_;
+  scope_.retrying_ = outer_retries_;
+
+  const detail::PipelineCore* pipeline = stages_.pipeline;
+  if (pipeline != nullptr && pipeline->retry) {
+    scope_.retrying_ |= pipeline->retry->options().max_attempts > 1 && repeatable_ && !declared_unsafe_;
+    if (pipeline->budget != nullptr) pipeline->budget->on_call_start();
+  }
+  if (options.deadline || options.parent != nullptr ||
+      (pipeline != nullptr && pipeline->deadline != detail::Nanos::max())) {
+    limit(options);
+  }
+}
+
+Call::~Call() {
+  if (detail::PipelineCore* pipeline = stages_.pipeline) {
+    if (!done()) [[unlikely]] {
+      release_retry();
+      pipeline->count_error(ErrorKind::cancelled);
+    }
+    if (pipeline->budget != nullptr) pipeline->budget->on_call_end();
+  }
+  state_.leave();
+}
+
+std::optional<Error> Call::error() const noexcept {
+  return ending_.verdict.is_error ? std::optional{Error{ending_, *policy_}} : std::nullopt;
+}
+
+void Call::limit(const CallOptions& options) noexcept {
+  const auto from_now = [this](detail::Nanos length) {
+    if (!began_is_fresh_) began_ = scope_.clock_.now();
+    began_is_fresh_ = true;
+    return detail::later(began_, std::max(length, detail::Nanos{}));
+  };
+  TimePoint& deadline = scope_.deadline_;
+  if (const Context* parent = options.parent; parent != nullptr && parent->deadline_ != detail::never) {
+    deadline = parent->clock_ == scope_.clock_ ? parent->deadline_
+                                               : from_now(parent->deadline_ - parent->clock_.now());
+  }
+  if (options.deadline) deadline = std::min(deadline, from_now(options.deadline->get()));
+  if (stages_.pipeline != nullptr && stages_.pipeline->deadline != detail::Nanos::max()) {
+    const TimePoint own = from_now(stages_.pipeline->deadline);
+    own_deadline_ = own <= deadline;
+    deadline = std::min(deadline, own);
+  }
+}
+
+void Call::attempt_succeeded(Outcome outcome, bool late) noexcept {
+  ending_.verdict = {.outcome = outcome};
+  ending_.late = late;
+  phase_ = Phase::done;
+  if (detail::PipelineCore* pipeline = stages_.pipeline) {
+    release_retry();
+    if (pipeline->budget != nullptr && outcome == Outcome::success) pipeline->budget->on_success();
+    pipeline->count(detail::PipelineCore::succeeded);
+  }
+}
+
+void Call::attempt_failed(const Verdict& verdict, bool cut_short, std::optional<StopReason> final) noexcept {
+  ending_.note(verdict);
+  ending_.cut_short = cut_short;
+  ending_.mistake = ending_.mistake && !final;
+  ending_.late = final == StopReason::late;
+  release_retry();
+  if (const std::optional<StopReason> stop = final ? final : plan_retry(verdict)) {
+    end_in_error(*stop);
+  } else {
+    phase_ = Phase::wants_attempt;
+  }
+}
+
+void Call::attempt_refused(ErrorKind kind, const detail::Name& by,
+                           std::optional<detail::Nanos> retry_after) noexcept {
+  if (ending_.attempts == 0) {
+    ending_ = detail::Ending::refusal(kind, retry_after);
+    policy_ = &by;
+  } else if (retry_after) {
+    ending_.verdict.retry_after = retry_after;
+  }
+  end_in_error(detail::Ending::reason_for(kind));
+}
+
+std::optional<StopReason> Call::plan_retry(const Verdict& verdict) noexcept {
+  detail::PipelineCore* pipeline = stages_.pipeline;
+  if (!verdict.retryable || pipeline == nullptr || !pipeline->retry) return ending_.reason;
+  const RetryOptions& options = pipeline->retry->options();
+  detail::BudgetCore* budget = pipeline->budget;
+  const bool cancelled = scope_.cancelled();
+  const bool affordable = budget == nullptr || cancelled || budget->on_failure();
+
+  if (ending_.attempts >= options.max_attempts) return StopReason::attempts_used;
+  if (!repeatable_ || (declared_unsafe_ && !verdict.never_sent)) return StopReason::unsafe_to_repeat;
+  if (outer_retries_ && !options.when_nested) return StopReason::outer_retry;
+  if (cancelled) return StopReason::cancelled;
+
+  const std::optional<detail::Nanos> wait = pipeline->retry->wait_after(verdict, backoff_);
+  if (!wait) return StopReason::wait_too_long;
+  retry_at_ = detail::later(scope_.clock_.now(), *wait);
+  if (retry_at_ >= scope_.deadline_ ||
+      detail::later(retry_at_, options.min_time_left.get()) > scope_.deadline_) {
+    return StopReason::deadline;
+  }
+  if (stages_.breaker != nullptr && stages_.breaker->open_at(retry_at_, ending_.verdict.retry_after)) {
+    return StopReason::circuit_open;
+  }
+  if (budget != nullptr && !budget->grant(affordable)) {
+    ++pipeline->retries_denied;
+    return StopReason::budget_empty;
+  }
+  holds_retry_ = budget != nullptr;
+
+  state_.announce(EventKind::retrying, [&](Event& event) {
+    event.error = verdict.kind;
+    event.attempt = ending_.attempts + 1;
+    event.delay = *wait;
+  });
+  return std::nullopt;
+}
+
+void Call::release_retry() noexcept {
+  if (std::exchange(holds_retry_, false)) stages_.pipeline->budget->release();
+}
+
+void Call::end_in_error(StopReason reason) noexcept {
+  phase_ = Phase::done;
+  ending_.reason = reason;
+  Verdict& verdict = ending_.verdict;
+  if (reason == StopReason::cancelled && !ending_.late) {
+    verdict.kind = ErrorKind::cancelled;
+    verdict.interrupted = true;
+    verdict.retryable = false;
+    ending_.cut_short = true;
+  }
+  // A call around this one must not repeat what this one would not.
+  if (ending_.late || !repeatable_ || (declared_unsafe_ && ending_.may_have_run)) verdict.retryable = false;
+
+  if (stages_.pipeline == nullptr) return;
+  release_retry();
+  stages_.pipeline->count_error(verdict.kind);
+  state_.announce(EventKind::call_failed, [&](Event& event) {
+    event.error = verdict.kind;
+    event.stop_reason = reason;
+    event.attempt = ending_.attempts;
+  });
+}
+
+}  // namespace ballast

@@ -1,0 +1,63 @@
+// What a finished attempt means for the breaker and for its call.
+#include "ballast/call/steps.hpp"
+#include "breaker/breaker_core.hpp"
+#include "pipeline/pipeline_core.hpp"
+
+namespace ballast {
+
+void Attempt::finish(const Verdict& verdict) noexcept {
+  if (context_.attempt_ > 1) [[unlikely]]
+    ++call_.stages_.pipeline->retries;
+  if (verdict.is_error || verdict.interrupted || context_.reported_ || context_.expired()) {
+    finish_troubled(context_.judge(verdict));
+    return;
+  }
+  permit_.record(verdict.outcome);
+  slot_.release();
+  call_.attempt_succeeded(verdict.outcome, false);
+}
+
+void Attempt::finish_troubled(Verdict verdict) noexcept {
+  const bool cancelled = context_.cancelled();
+  const bool expired = context_.expired();
+  const bool refused_within = is_refusal(verdict.kind);
+  const bool cut_short = verdict.interrupted;
+  const bool late = expired && !cut_short && !refused_within;
+  const bool out_of_time = late || (cut_short && (expired || !cancelled));
+
+  std::optional<StopReason> final;
+  if (cut_short) {
+    verdict.kind = cancelled ? ErrorKind::cancelled : ErrorKind::timed_out;
+    verdict.retryable = true;
+    if (cancelled || !own_limit_) final = detail::Ending::reason_for(verdict.kind);
+  } else if (late) {
+    final = StopReason::late;
+  }
+
+  if (out_of_time && own_limit_) {
+    verdict.outcome = Outcome::failure;
+  } else if (out_of_time || cut_short || (cancelled && verdict.outcome == Outcome::failure)) {
+    // The caller ended it, which says nothing of the dependency unless nobody is getting answers.
+    const detail::BreakerCore* breaker = call_.stages_.breaker;
+    const bool hung = breaker != nullptr && breaker->looks_like_a_hang(hang_watch_);
+    verdict.outcome = hung ? Outcome::failure : Outcome::ignored;
+    if (final && cut_short) verdict.retryable = false;
+  }
+
+  permit_.record(verdict.outcome);
+  slot_.release();
+  if (out_of_time && call_.stages_.pipeline != nullptr) {
+    ++call_.stages_.pipeline->attempt_timeouts;
+    call_.state_.announce(EventKind::timed_out, [&](Event& event) {
+      event.error = ErrorKind::timed_out;
+      event.attempt = context_.attempt_;
+    });
+  }
+  if (verdict.is_error) {
+    call_.attempt_failed(verdict, cut_short, final);
+  } else {
+    call_.attempt_succeeded(verdict.outcome, late);
+  }
+}
+
+}  // namespace ballast

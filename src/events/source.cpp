@@ -1,0 +1,63 @@
+#include "ballast/events/source.hpp"
+
+#include <algorithm>
+#include <vector>
+
+#include "events/mailbox.hpp"
+
+namespace ballast::detail {
+
+struct EventSource::Audience {
+  using Mailboxes = std::vector<std::shared_ptr<Mailbox>>;
+
+  std::shared_ptr<const Mailboxes> read() {
+    const std::lock_guard lock{mutex};
+    return mailboxes;
+  }
+
+  std::mutex mutex;
+  // Replaced whole, so that listeners can run while others subscribe.
+  std::shared_ptr<const Mailboxes> mailboxes = std::make_shared<const Mailboxes>();
+};
+
+EventSource::~EventSource() { delete audience_.load(); }
+
+void EventSource::connect(Subscription& subscription) {
+  Audience* audience = audience_.load();
+  if (audience == nullptr) {
+    auto fresh = std::make_unique<Audience>();
+    if (audience_.compare_exchange_strong(audience, fresh.get())) audience = fresh.release();
+  }
+
+  const std::lock_guard lock{audience->mutex};
+  Audience::Mailboxes mailboxes = *audience->mailboxes;
+  std::erase_if(mailboxes, [](const auto& mailbox) { return mailbox->closed(); });
+  mailboxes.push_back(subscription.mailbox_);
+  audience->mailboxes = std::make_shared<const Audience::Mailboxes>(std::move(mailboxes));
+  EventKinds wanted = wanted_.load();
+  wanted_ = wanted |= subscription.mailbox_->kinds();
+}
+
+void EventSource::post(const Event& event) noexcept {
+  Audience* audience = audience_.load();
+  if (audience == nullptr) return;
+
+  const std::lock_guard lock{audience->mutex};
+  EventKinds wanted{};
+  for (const auto& mailbox : *audience->mailboxes) {
+    if (mailbox->closed()) continue;
+    mailbox->post(event);
+    wanted |= mailbox->kinds();
+  }
+  // Narrowed here, since a subscription does not know its sources.
+  if (!wanted.contains(event.kind)) wanted_ = wanted;
+}
+
+void EventSource::deliver() noexcept {
+  Audience* audience = audience_.load();
+  if (audience == nullptr) return;
+  const auto mailboxes = audience->read();
+  for (const auto& mailbox : *mailboxes) mailbox->deliver();
+}
+
+}  // namespace ballast::detail

@@ -1,0 +1,66 @@
+#include "pipeline/pipeline_core.hpp"
+
+namespace ballast::detail {
+namespace {
+
+template <class Options, class Shared>
+std::optional<Shared> make_stage(const Stage<Options, Shared>& stage, const std::string& name,
+                                 const Clock& clock) {
+  if (const auto* shared = std::get_if<Shared>(&stage)) return *shared;
+  const auto* given = std::get_if<Options>(&stage);
+  if (given == nullptr) return std::nullopt;
+  Options options = *given;
+  if (options.name.empty()) options.name = name;
+  return Shared{options, clock};
+}
+
+}  // namespace
+
+PipelineCore::PipelineCore(const PipelineOptions& options, const Clock& clock)
+    : PolicyState{options.name, clock},
+      deadline{options.deadline.value_or(Nanos::max()).get()},
+      timeout{options.timeout.value_or(Nanos::max()).get()},
+      breaker{make_stage(options.breaker, options.name, clock)},
+      rate_limiter{make_stage(options.rate_limit, options.name, clock)},
+      bulkhead{make_stage(options.bulkhead, options.name, clock)} {
+  if (options.retry) {
+    const std::optional<RetryBudget>& shared = retry.emplace(*options.retry, clock).budget();
+    if (shared) budget = &Access::state(*shared);
+  }
+  stages_.pipeline = this;
+  if (breaker) stages_.breaker = Access::state(*breaker).stages().breaker;
+  if (rate_limiter) stages_.limiter = Access::state(*rate_limiter).stages().limiter;
+  if (bulkhead) stages_.bulkhead = Access::state(*bulkhead).stages().bulkhead;
+}
+
+void PipelineCore::connect(Subscription& subscription) {
+  PolicyState::connect(subscription);
+  if (breaker) Access::state(*breaker).connect(subscription);
+  if (rate_limiter) Access::state(*rate_limiter).connect(subscription);
+  if (bulkhead) Access::state(*bulkhead).connect(subscription);
+}
+
+void PipelineCore::count_error(ErrorKind kind) noexcept {
+  if (is_refusal(kind)) {
+    count(refused);
+  } else if (kind == ErrorKind::failed) {
+    count(failed);
+  } else {
+    count(kind == ErrorKind::timed_out ? timed_out : cancelled);
+  }
+}
+
+CallSnapshot PipelineCore::snapshot() const noexcept {
+  return {.in_progress = users(),
+          .succeeded = tally_.sum(succeeded),
+          .failed = tally_.sum(failed),
+          .refused = tally_.sum(refused),
+          .timed_out = tally_.sum(timed_out),
+          .cancelled = tally_.sum(cancelled),
+          .retries = retries.load(),
+          .retries_denied = retries_denied.load(),
+          .attempt_timeouts = attempt_timeouts.load(),
+          .fallbacks = tally_.sum(fallbacks)};
+}
+
+}  // namespace ballast::detail

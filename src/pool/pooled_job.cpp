@@ -1,0 +1,43 @@
+#include "pool/pooled_job.hpp"
+
+namespace ballast::detail {
+
+PooledJob::PooledJob(Attempt& attempt, std::shared_ptr<PooledWork> work,
+                     std::shared_ptr<Sleeper> caller) noexcept
+    : work_{std::move(work)}, caller_{std::move(caller)}, slot_{std::move(attempt.slot_)} {
+  const Context& original = attempt.context_;
+  context_.clock_ = original.clock_;
+  context_.deadline_ = original.deadline_;
+  context_.attempt_ = original.attempt_;
+  context_.retrying_ = original.retrying_;
+  context_.driver_cancels_ = true;
+}
+
+void PooledJob::run() noexcept {
+  try {
+    verdict_ = work_->run(context_);
+  } catch (...) {
+    classifier_fault_ = std::current_exception();
+  }
+  slot_.release();
+}
+
+std::shared_ptr<PooledWork> PooledJob::deliver(Attempt& attempt) {
+  if (classifier_fault_) std::rethrow_exception(std::exchange(classifier_fault_, nullptr));
+  attempt.context_.reported_ = context_.reported_;
+  attempt.finish(verdict_);
+  return std::move(work_);
+}
+
+void PooledJob::abandon(Attempt& attempt) noexcept {
+  if (attempt.context_.cancelled()) context_.cancel();  // it sees a deadline for itself
+  attempt.context_.give_up();
+  attempt.finish(Verdict::gave_up());
+}
+
+void PooledJob::withdraw(Attempt& attempt, ErrorKind kind, const Name& by) noexcept {
+  slot_.release();
+  attempt.withdraw(kind, by);
+}
+
+}  // namespace ballast::detail

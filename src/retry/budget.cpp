@@ -1,0 +1,19 @@
+#include "retry/budget_core.hpp"
+
+namespace ballast {
+
+RetryBudget::RetryBudget(const std::variant<TokenBudget, ActiveShareBudget, RatioBudget>& rule,
+                         const Clock& clock) {
+  std::visit(
+      [&](const auto& chosen) {
+        detail::Faults faults{"retry budget", {}};
+        detail::check(chosen, faults);
+        faults.raise_if_any();
+        state_ = detail::make_budget(chosen, clock);
+      },
+      rule);
+}
+
+BudgetSnapshot RetryBudget::snapshot() const noexcept { return state_->snapshot(); }
+
+}  // namespace ballast

@@ -1,0 +1,88 @@
+// Finagle's retry budget. The window moves a tenth at a time, and a call takes the lock only to move it.
+#include <algorithm>
+#include <array>
+#include <mutex>
+
+#include "ballast/state/tally.hpp"
+#include "retry/budget_core.hpp"
+
+namespace ballast::detail {
+namespace {
+
+class Ratio final : public BudgetCore {
+ public:
+  Ratio(const RatioBudget& rule, Clock clock) noexcept
+      : BudgetCore{true},
+        clock_{std::move(clock)},
+        ratio_{rule.ratio},
+        reserve_{whole_share(std::chrono::duration<double>{rule.window.get()}.count(), rule.min_per_second)},
+        slice_length_{rule.window.get() / slices},
+        slice_{clock_.now().time_since_epoch() / slice_length_} {}
+
+ private:
+  static constexpr std::int64_t slices = 10;
+
+  struct Totals {
+    std::uint64_t calls = 0;
+    std::int64_t retries = 0;
+  };
+
+  void call_started() noexcept override {
+    if (clock_.reached(slice_ends_.load(std::memory_order_relaxed))) {
+      const std::lock_guard lock{mutex_};
+      balance();
+    }
+    calls_.add(0);
+  }
+
+  bool take() noexcept override {
+    const std::lock_guard lock{mutex_};
+    if (balance() <= 0) return false;
+    ++retries_;
+    return true;
+  }
+
+  std::int64_t available() noexcept override {
+    const std::lock_guard lock{mutex_};
+    return std::max<std::int64_t>(0, balance());
+  }
+
+  /// Moves the window up to the present.
+  std::int64_t balance() noexcept {
+    const std::uint64_t calls = calls_.sum(0);
+    const std::int64_t slice = clock_.now().time_since_epoch() / slice_length_;
+    for (slice_ = std::max(slice_, slice - slices); slice_ < slice;)
+      at_start_[++slice_ % slices] = {calls, retries_};
+    slice_ends_.store(later(TimePoint{slice_ * slice_length_}, slice_length_), std::memory_order_relaxed);
+
+    const Totals& before = at_start_[(slice_ + 1) % slices];
+    return reserve_ + whole_share(ratio_, calls - before.calls) - (retries_ - before.retries);
+  }
+
+  Clock clock_;
+  double ratio_;
+  std::int64_t reserve_;
+  Nanos slice_length_;
+  std::atomic<TimePoint> slice_ends_{};
+  Tally calls_;
+
+  std::mutex mutex_;
+  std::int64_t slice_;
+  std::int64_t retries_ = 0;
+  std::array<Totals, slices> at_start_{};
+};
+
+}  // namespace
+
+void check(const RatioBudget& rule, Faults& faults) {
+  faults.within("budget.ratio", rule.ratio, 0, 1000);
+  faults.at_least("budget.min_per_second", rule.min_per_second, 0);
+  faults.require(rule.window >= std::chrono::seconds{1} && rule.window <= std::chrono::hours{24},
+                 "budget.window", rule.window, "from 1s to 24h");
+}
+
+std::shared_ptr<BudgetCore> make_budget(const RatioBudget& rule, const Clock& clock) {
+  return std::make_shared<Ratio>(rule, clock);
+}
+
+}  // namespace ballast::detail

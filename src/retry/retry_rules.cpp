@@ -1,0 +1,52 @@
+#include "retry/retry_rules.hpp"
+
+#include <algorithm>
+
+namespace ballast::detail {
+namespace {
+
+template <class Choice>
+concept BudgetRule = requires(const Choice& rule, Faults& faults) {
+  check(rule, faults);
+};
+
+std::optional<RetryBudget> budget_for(const RetryOptions& options, const Clock& clock) {
+  return std::visit(
+      [&]<class Choice>(const Choice& choice) -> std::optional<RetryBudget> {
+        if constexpr (BudgetRule<Choice>) {
+          return RetryBudget{choice, clock};
+        } else if constexpr (std::is_same_v<Choice, RetryBudget>) {
+          return choice;
+        } else {
+          return std::nullopt;
+        }
+      },
+      options.budget);
+}
+
+}  // namespace
+
+void check(const RetryOptions& options, Faults& faults) {
+  faults.require(options.max_attempts >= 1, "max_attempts", options.max_attempts,
+                 "at least 1, since it includes the first attempt");
+  check(options.backoff, "backoff", faults);
+  std::visit(
+      [&]<class Choice>([[maybe_unused]] const Choice& choice) {
+        if constexpr (BudgetRule<Choice>) check(choice, faults);
+      },
+      options.budget);
+  faults.not_negative("max_requested_wait", options.max_requested_wait);
+  faults.not_negative("min_time_left", options.min_time_left);
+}
+
+RetryRules::RetryRules(const RetryOptions& options, const Clock& clock)
+    : options_{options}, budget_{budget_for(options, clock)}, random_{options.seed} {}
+
+std::optional<Nanos> RetryRules::wait_after(const Verdict& verdict, BackoffProgress& progress) noexcept {
+  if (!verdict.retry_after) return next_wait(options_.backoff, progress, random_.draw());
+  if (*verdict.retry_after > options_.max_requested_wait.get()) return std::nullopt;
+  progress = {};
+  return std::max(*verdict.retry_after, Nanos{});
+}
+
+}  // namespace ballast::detail

@@ -1,0 +1,70 @@
+#include "ballast/state/policy_state.hpp"
+
+#include <mutex>
+
+namespace ballast::detail {
+namespace {
+
+/// States whose last handle went while a call or a permit was still in.
+struct Retired {
+  std::mutex mutex;
+  PolicyState* first = nullptr;
+  std::size_t count = 0;
+  std::size_t since_sweep = 0;
+};
+constinit Retired retired;
+
+}  // namespace
+
+std::uint64_t PolicyState::users() const noexcept {
+  // In this order, whoever is counted as having left is also counted as having entered.
+  const std::uint64_t gone = tally_.sum(left);
+  return tally_.sum(entered) - gone;
+}
+
+void PolicyState::retire(PolicyState* state) noexcept {
+  const auto push = [](PolicyState*& list, PolicyState* item) {
+    item->next_retired_ = std::exchange(list, item);
+  };
+  PolicyState* unused = nullptr;
+  {
+    const std::lock_guard lock{retired.mutex};
+    if (state->users() == 0) {
+      push(unused, state);
+    } else {
+      push(retired.first, state);
+      ++retired.count;
+    }
+    // Sweeping less often as the list grows keeps the cost of a retirement constant.
+    if (++retired.since_sweep >= retired.count / 4) {
+      retired.since_sweep = 0;
+      for (PolicyState** link = &retired.first; *link != nullptr;) {
+        if ((*link)->users() == 0) {
+          PolicyState* found = *link;
+          *link = found->next_retired_;
+          push(unused, found);
+          --retired.count;
+        } else {
+          link = &(*link)->next_retired_;
+        }
+      }
+    }
+  }
+  // Outside the lock: a pipeline retires its stages as it goes.
+  while (unused != nullptr) {
+    const std::unique_ptr<PolicyState> doomed{unused};
+    unused = doomed->next_retired_;
+  }
+}
+
+Subscription PolicyState::subscribe(Listener listener, EventKinds kinds) {
+  Subscription subscription{std::move(listener), kinds};
+  connect(subscription);
+  return subscription;
+}
+
+Event PolicyState::event(EventKind kind) const noexcept {
+  return {.kind = kind, .time = clock_.now(), .source = name_};
+}
+
+}  // namespace ballast::detail

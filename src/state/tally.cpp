@@ -1,0 +1,70 @@
+#include "ballast/state/tally.hpp"
+
+#include <memory>
+#include <mutex>
+#include <new>
+#include <utility>
+
+#include "state/thread_number.hpp"
+
+namespace ballast::detail {
+
+namespace {
+// Taken once by each thread for each tally.
+constinit std::mutex enrolling;
+}  // namespace
+
+constinit Tally::Entry Tally::no_entry{};
+constinit Tally::Table Tally::no_table{0, &no_entry, nullptr};
+
+Tally::~Tally() {
+  for_each_cell([](Cell& cell) { delete &cell; });
+  for (Table* table = table_.load(); table != &no_table;) {
+    delete[] table->entries;
+    delete std::exchange(table, table->outgrown);
+  }
+}
+
+std::uint64_t Tally::sum(std::size_t counter) const noexcept {
+  std::uint64_t total = without_cell_[counter].load(std::memory_order_acquire);
+  for_each_cell([&](const Cell& cell) { total += cell.values[counter].load(std::memory_order_acquire); });
+  return total;
+}
+
+Tally::Cell* Tally::enrol() noexcept {
+  if (!claim_thread_number()) return nullptr;
+  if (Cell* inherited = find()) return inherited;
+
+  const std::lock_guard lock{enrolling};
+  Table* table = table_.load(std::memory_order_relaxed);
+  const std::uint64_t rival = table->entry(thread_number).owner.load(std::memory_order_relaxed);
+  if (table == &no_table || rival != nobody) {
+    std::uint64_t mask = table->mask;
+    while (rival != nobody && (rival & mask) == (thread_number & mask)) mask = 2 * mask + 1;
+    table = mask < numbered_threads ? grow(table, mask) : nullptr;
+    if (table == nullptr) return nullptr;
+  }
+
+  Entry& entry = table->entry(thread_number);
+  entry.cell = new (std::nothrow) Cell;
+  if (entry.cell != nullptr) entry.owner.store(thread_number, std::memory_order_release);
+  return entry.cell;
+}
+
+Tally::Table* Tally::grow(Table* table, std::uint64_t mask) noexcept {
+  std::unique_ptr<Table> grown{new (std::nothrow) Table{mask, nullptr, table}};
+  if (!grown) return nullptr;
+  grown->entries = new (std::nothrow) Entry[mask + 1];
+  if (grown->entries == nullptr) return nullptr;
+
+  for (std::uint64_t index = 0; index <= table->mask; ++index) {
+    const std::uint64_t owner = table->entry(index).owner.load(std::memory_order_relaxed);
+    if (owner == nobody) continue;
+    grown->entry(owner).cell = table->entry(index).cell;
+    grown->entry(owner).owner.store(owner, std::memory_order_relaxed);
+  }
+  table_.store(grown.get(), std::memory_order_release);
+  return grown.release();
+}
+
+}  // namespace ballast::detail

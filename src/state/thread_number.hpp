@@ -1,0 +1,14 @@
+// Hands each thread the lowest free number, for as long as it lives.
+#pragma once
+
+#include <cstdint>
+
+namespace ballast::detail {
+
+/// The low bits of `thread_number` are below this.
+inline constexpr std::uint64_t numbered_threads = 4096;
+
+/// Sets `thread_number` if need be. False if the thread is exiting or none was free.
+bool claim_thread_number() noexcept;
+
+}  // namespace ballast::detail
