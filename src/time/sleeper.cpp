@@ -1,6 +1,7 @@
 #include "ballast/time/sleeper.hpp"
 
 #include <optional>
+#include <utility>
 
 #include "ballast/time/alarm.hpp"
 
