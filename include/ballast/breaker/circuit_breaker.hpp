@@ -56,7 +56,8 @@ class CircuitBreaker : public Policy {
 
   Permit try_acquire() const noexcept { return Permit{lane()}; }
 
-  [[nodiscard]] State state() const noexcept;
+  /// Also moves an open breaker whose time has passed to half-open.
+  State state() const noexcept;
   [[nodiscard]] BreakerSnapshot snapshot() const noexcept;
 
   /// `subscribe` for transitions alone. Their listener can safely make calls that are refused.
