@@ -153,7 +153,9 @@ void Call::end_in_error(StopReason reason) noexcept {
     ending_.cut_short = true;
   }
   // A call around this one must not repeat what this one would not.
-  if (ending_.late || !repeatable_ || (declared_unsafe_ && ending_.may_have_run)) verdict.retryable = false;
+  verdict.unrepeatable |=
+      (!repeatable_ && ending_.attempts > 0) || (declared_unsafe_ && ending_.may_have_run);
+  if (ending_.late || verdict.unrepeatable) verdict.retryable = false;
 
   if (stages_.pipeline == nullptr) return;
   release_retry();

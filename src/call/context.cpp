@@ -86,6 +86,7 @@ std::stop_token Context::cancel_token() const {
 Verdict Context::judge(const Verdict& classified) const noexcept {
   Verdict verdict = reported_.value_or(classified);
   verdict.is_error = verdict.is_error || classified.is_error || verdict.interrupted;
+  verdict.unrepeatable = verdict.unrepeatable || classified.unrepeatable;
   // A timeout inside the work is an ordinary failure unless it was this context's.
   if (!reported_ && verdict.interrupted) verdict.interrupted = stop_requested();
   return verdict;

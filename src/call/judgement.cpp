@@ -28,7 +28,8 @@ void Attempt::finish_troubled(Verdict verdict) noexcept {
   std::optional<StopReason> final;
   if (cut_short) {
     verdict.kind = cancelled ? ErrorKind::cancelled : ErrorKind::timed_out;
-    verdict.retryable = true;
+    verdict.retryable = !verdict.unrepeatable;
+    if (verdict.unrepeatable) final = StopReason::unsafe_to_repeat;
     if (cancelled || !own_limit_) final = detail::Ending::reason_for(verdict.kind);
   } else if (late) {
     final = StopReason::late;

@@ -23,6 +23,7 @@ struct Verdict {
   bool retryable = false;              ///< another attempt could help
   bool never_sent = false;             ///< provably without effect, so even unsafe work may be retried
   bool interrupted = false;            ///< the work stopped early for its time limit or a cancellation
+  bool unrepeatable = false;           ///< a nested call ran work that must not run again
   ErrorKind kind = ErrorKind::failed;  ///< of the error; a nested call's keeps its own
   std::optional<std::chrono::nanoseconds> retry_after{};  ///< the wait that the server asked for
 
