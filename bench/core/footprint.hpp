@@ -1,0 +1,4 @@
+// How much memory a breaker holds.
+#pragma once
+
+void register_footprints();
