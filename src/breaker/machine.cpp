@@ -88,8 +88,11 @@ void BreakerMachine::move_to(State state, TransitionReason reason) noexcept {
   ++generation_;
   since_ = host_.now();
   arrivals_before_ = host_.arrivals();
-  probes_.clear();
-  if (lets_all_pass()) trip_.clear();
+  // An open breaker keeps the calls that opened it, for snapshots.
+  if (state != State::open) {
+    probes_.clear();
+    trip_.clear();
+  }
   if (from != state) host_.on_transition({from, state, reason});
 }
 

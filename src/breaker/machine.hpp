@@ -41,7 +41,7 @@ class BreakerMachine {
   [[nodiscard]] State state() const noexcept { return state_; }
   [[nodiscard]] std::uint64_t generation() const noexcept { return generation_; }
   [[nodiscard]] const Counts& counts() const noexcept {
-    return state_ == State::half_open ? probes_.answers() : trip_.counts();
+    return probes_.answers().calls > 0 ? probes_.answers() : trip_.counts();
   }
 
   /// Every call is admitted, and no success before `second_ends()` can change the state.
