@@ -78,17 +78,21 @@ class CircuitBreaker : public Policy {
 
   template <class Work>
   detail::ResultOfWork<Work> call_plain(Work& work) const {
+    const detail::Name& name = lane().name();
     Permit permit = try_acquire();
     if (!permit) {
       return detail::make_error<detail::ResultOfWork<Work>>(
-          detail::Ending::refusal(ErrorKind::circuit_open, permit.retry_after()), lane().name());
+          detail::Ending::refusal(ErrorKind::circuit_open, permit.retry_after()), name);
     }
     detail::Returned<detail::WorkReturns<Work>> returned;
     detail::Ending ending{.attempts = 1};
     ending.note(returned.capture(work));
+    // The work may have dropped the last handle, so the name can go with the permit. Only an error reads it.
+    std::optional<detail::Name> kept;
+    if (ending.verdict.is_error) kept.emplace(name);
     permit.record(ending.verdict.outcome);
     returned.pass_exception(ending);
-    return returned.conclude(ending, lane().name());
+    return returned.conclude(ending, kept ? *kept : name);
   }
 };
 
