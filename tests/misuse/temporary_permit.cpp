@@ -1,6 +1,6 @@
 // A permit that is only tested is gone before the work starts.
 // expect: deleted
-// expect: Permit
+// expect: operator bool
 #include <ballast/ballast.hpp>
 
 void send(const ballast::CircuitBreaker& breaker) {

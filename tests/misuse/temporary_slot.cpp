@@ -1,6 +1,6 @@
 // A slot that is only tested limits nothing.
 // expect: deleted
-// expect: Slot
+// expect: operator bool
 #include <ballast/ballast.hpp>
 
 void query();
