@@ -2,6 +2,7 @@
 // decisions. docs/default-breaker.md describes the measure.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cmath>
 #include <deque>
@@ -42,9 +43,11 @@ class IncidentRun {
       : incident_{incident}, rate_{rate}, random_{seed}, breaker_{seeded(std::move(options)), clock_} {}
 
   /// Calls sent into an outage or refused though they would have succeeded, in seconds' worth of traffic.
-  double score() {
+  /// Traffic further than `margin` seconds from the trouble is left out.
+  double score(double margin) {
+    const double ends = std::min(incident_.run, starts_ + incident_.lasts * scale_ + margin);
     double wrong = 0;
-    for (double time = gap(); time < incident_.run; time += gap()) {
+    for (double time = std::max(0.0, starts_ - margin) + gap(); time < ends; time += gap()) {
       finish_calls(time);
       const bool down = is_down(time);
       const bool fails = random_.draw() < incident_.error_rate || down;

@@ -5,6 +5,7 @@
 #include <cstdlib>
 #include <iomanip>
 #include <iostream>
+#include <limits>
 #include <numeric>
 #include <vector>
 
@@ -14,6 +15,7 @@ namespace {
 struct Traffic {
   double rate;
   std::uint64_t seeds;
+  double margin = std::numeric_limits<double>::infinity();
 };
 
 using Scores = std::array<double, incidents.size()>;
@@ -25,10 +27,10 @@ Scores measure(std::string_view name, const BreakerOptions& options, const std::
   Scores scores{};
   std::cout << "| " << name << std::fixed << std::setprecision(1);
   for (std::size_t column = 0; column < incidents.size(); ++column) {
-    for (const auto [rate, seeds] : traffic) {
+    for (const auto [rate, seeds, margin] : traffic) {
       for (std::uint64_t seed = 0; seed < seeds; ++seed) {
         IncidentRun run{options, incidents[column], rate, seed * incidents.size() + column};
-        scores[column] += run.score() / static_cast<double>(seeds * traffic.size());
+        scores[column] += run.score(margin) / static_cast<double>(seeds * traffic.size());
       }
     }
     std::cout << " | " << scores[column];
@@ -39,10 +41,10 @@ Scores measure(std::string_view name, const BreakerOptions& options, const std::
 
 // BALLAST_INCIDENT_SEEDS asks for the full measure, which needs an optimised build.
 TEST(Incidents, TheDefaultMakesAtMostHalfTheWrongDecisionsOfHystrix) {
-  std::vector<Traffic> traffic{{2, 20}, {50, 2}, {1000, 1}};
-  if (const char* seeds =
-          std::getenv("BALLAST_INCIDENT_SEEDS")) {  // NOLINT(concurrency-mt-unsafe): one thread
-    for (Traffic& level : traffic) level.seeds = std::stoul(seeds);
+  std::vector<Traffic> traffic{{2, 20}, {50, 2}, {.rate = 1000, .seeds = 1, .margin = 15}};
+  // NOLINTNEXTLINE(concurrency-mt-unsafe): no other thread is running
+  if (const char* seeds = std::getenv("BALLAST_INCIDENT_SEEDS")) {
+    for (Traffic& level : traffic) level = {level.rate, std::stoul(seeds)};
     measure("Resilience4j", BreakerOptions::resilience4j(), traffic);
   }
   const Scores hystrix = measure("Hystrix", BreakerOptions::hystrix(), traffic);
