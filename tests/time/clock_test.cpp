@@ -20,7 +20,7 @@ TEST(SystemClock, IsNeverReachedEarly) {
 
 TEST(ManualClock, StartsAtZeroAndCopiesShareOneTime) {
   const ManualClock clock;
-  const Clock copy = clock;  // NOLINT(cppcoreguidelines-slicing): how policies hold it
+  const Clock copy = Retry{{}, clock}.clock();
   EXPECT_EQ(copy.now(), TimePoint{});
   clock.advance(10s);
   EXPECT_EQ(millis(copy), 10'000);
