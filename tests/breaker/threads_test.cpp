@@ -80,6 +80,26 @@ TEST_P(WindowUnderThreads, RacingCallsThatMeetTheThresholdOnlyTogetherOpenItOnce
   }
 }
 
+TEST_P(WindowUnderThreads, SuccessesThatRaceAResetStayOutOfTheNewWindow) {
+  const Rig rig{roomy()};
+  for (int round = 0; round < 300; ++round) {
+    std::vector<Permit> permits(1000);
+    for (Permit& permit : permits) permit = rig.start();
+    std::atomic<bool> under_way = false;
+    std::jthread recorder{[&] {
+      for (Permit& permit : permits) {
+        permit.record(Outcome::success);
+        if (&permit == &permits[10]) under_way = true;
+      }
+    }};
+    while (!under_way) std::this_thread::yield();
+    rig.breaker.reset();
+    recorder.join();
+    ASSERT_EQ(rig.breaker.snapshot().window_calls, 0U);
+  }
+  EXPECT_EQ(rig.breaker.snapshot().succeeded, 300'000U);
+}
+
 INSTANTIATE_TEST_SUITE_P(Either, WindowUnderThreads, testing::Values(LastCalls{10'000}, LastSeconds{10}),
                          [](const auto& row) { return row.param.index() == 0 ? "Calls" : "Seconds"; });
 
