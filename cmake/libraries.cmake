@@ -55,6 +55,8 @@ function(ballast_define_library name links)
     set(scope PUBLIC)
     add_library(${target} ${sources})
     target_include_directories(${target} PRIVATE "${BALLAST_ROOT}/src")
+    # Otherwise position-independent code cannot inline the library's own functions.
+    target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fno-semantic-interposition>)
     set_target_properties(${target} PROPERTIES
       POSITION_INDEPENDENT_CODE ON
       UNITY_BUILD_MODE GROUP

@@ -107,6 +107,12 @@ void register_pipelines() {
 
 /// Other shapes of use, which have no target.
 void register_others() {
+  // The floor under every row that reads a clock.
+  const auto system_clock = [] { return Clock{}; };
+  bench::add({"one reading of the coarse clock", baseline}, system_clock,
+             [](const Clock& clock, std::uint32_t /*index*/) { benchmark::DoNotOptimize(clock.estimate()); });
+  bench::add({"one reading of steady_clock", baseline}, system_clock,
+             [](const Clock& clock, std::uint32_t /*index*/) { benchmark::DoNotOptimize(clock.now()); });
   bench::add(row("count window of 100,000, 5% failures"), breaker_with({.window = LastCalls{100'000}}),
              admit_and_sometimes_fail);
   bench::add(row("time window, 5% failures"), breaker_with({.window = LastSeconds{10}}),

@@ -15,24 +15,25 @@ void update(std::atomic<T>& published, T value) noexcept {
 
 }  // namespace
 
-bool BreakerLane::admit_carefully(Ticket& ticket, std::optional<Nanos>& retry_after, Nanos timeout) noexcept {
+Ticket BreakerLane::admit_carefully(Nanos timeout) noexcept {
   const TimePoint until = refuses_until_.load(relaxed);
-  if (const TimePoint estimate = clock_.estimate();
-      until != TimePoint{} && !clock_.reached(until, estimate)) {
-    retry_after = advice(until, estimate);
-  } else if (static_cast<BreakerCore&>(*this).admit_locked(ticket, retry_after, timeout)) {
-    return true;
+  const TimePoint estimate = clock_.estimate();
+  const Ticket ticket = until != TimePoint{} && !clock_.reached(until, estimate)
+                            ? refuse(advice(until, estimate))
+                            : static_cast<BreakerCore&>(*this).admit_locked(timeout);
+  if (ticket.word == refusal) {
+    tally_.add(refused);
+    announce_refusal(ErrorKind::circuit_open);
   }
-  tally_.add(refused);
-  announce_refusal(ErrorKind::circuit_open);
-  return false;
+  return ticket;
 }
 
-void BreakerLane::settle_carefully(Ticket ticket, Outcome outcome) noexcept {
+void BreakerLane::settle_carefully(Ticket ticket, TimePoint started, Outcome outcome) noexcept {
   if (outcome == Outcome::ignored) tally_.add(ignored);
-  if (outcome != Outcome::ignored || ticket.probe != 0)
-    static_cast<BreakerCore&>(*this).record(ticket, outcome);
-  leave();
+  if (outcome != Outcome::ignored || ticket.probe != 0) {
+    static_cast<BreakerCore&>(*this).record(ticket, started, outcome);
+  }
+  tally_.add(left);
 }
 
 BreakerCore::Turn::Turn(BreakerCore& core) noexcept : core_{core} {
@@ -108,27 +109,23 @@ bool BreakerCore::open_at(TimePoint time, std::optional<Nanos>& retry_after) noe
   return true;
 }
 
-bool BreakerCore::admit_locked(Ticket& ticket, std::optional<Nanos>& retry_after, Nanos timeout) noexcept {
+Ticket BreakerCore::admit_locked(Nanos timeout) noexcept {
   const Turn turn{*this};
   if (const std::optional<std::uint64_t> probe = machine_.admit(timeout)) {
-    ticket.word = machine_.generation() << 1;
-    ticket.probe = *probe;
-    enter();
-    return true;
+    return {.word = machine_.generation() << 1, .probe = *probe};
   }
   publish();
-  retry_after = advice(refuses_until_, now());
-  return false;
+  return refuse(advice(refuses_until_, now()));
 }
 
-void BreakerCore::record(const Ticket& ticket, Outcome outcome) noexcept {
-  const bool slow = outcome != Outcome::ignored && timed() && stopwatch() - ticket.started > slow_after_;
+void BreakerCore::record(Ticket ticket, TimePoint started, Outcome outcome) noexcept {
+  const bool slow = outcome != Outcome::ignored && timed() && stopwatch() - started > slow_after_;
   Tally::Cell* cell = tally_.mine();
 
   const Turn turn{*this};
   if (outcome == Outcome::success) {
-    tally_.add(cell, succeeded);
-    if (cell != nullptr) cell->bump(collected);
+    enter();  // a success counts as leaving, which this call has yet to do
+    if (const Tally::Seat seat = tally_.add(succeeded); seat.is_mine()) seat->bump(collected);
   }
   failed_ += outcome == Outcome::failure ? 1 : 0;
   slow_ += slow ? 1 : 0;

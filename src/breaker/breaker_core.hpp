@@ -46,8 +46,8 @@ class BreakerCore final : public BreakerLane, private BreakerMachine::Host {
     BreakerCore& core_;
   };
 
-  bool admit_locked(Ticket& ticket, std::optional<Nanos>& retry_after, Nanos timeout) noexcept;
-  void record(const Ticket& ticket, Outcome outcome) noexcept;
+  Ticket admit_locked(Nanos timeout) noexcept;
+  void record(Ticket ticket, TimePoint started, Outcome outcome) noexcept;
   void publish() noexcept;
 
   [[nodiscard]] TimePoint now() const noexcept override { return clock_.now(); }

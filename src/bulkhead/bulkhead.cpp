@@ -31,6 +31,6 @@ BulkheadSnapshot Bulkhead::snapshot() const noexcept {
   return detail::Access::state(*this).stages().bulkhead->snapshot();
 }
 
-void Slot::give_back() noexcept { std::exchange(bulkhead_, nullptr)->give_back(); }
+void Slot::give_back() noexcept { std::exchange(bulkhead_, nullptr)->give_back(seat_); }
 
 }  // namespace ballast

@@ -10,12 +10,9 @@ BulkheadCore::BulkheadCore(const BulkheadOptions& options, const Clock& clock)
   stages_.bulkhead = this;
 }
 
-void BulkheadCore::give_back() noexcept {
-  if ((word_.fetch_sub(1, std::memory_order_release) & has_queue) != 0) [[unlikely]] {
-    const std::lock_guard lock{mutex_};
-    serve_queue();
-  }
-  leave();
+void BulkheadCore::pass_on() noexcept {
+  const std::lock_guard lock{mutex_};
+  serve_queue();
 }
 
 bool BulkheadCore::enqueue(Waiter& waiter) noexcept {

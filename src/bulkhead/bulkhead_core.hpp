@@ -29,7 +29,10 @@ class BulkheadCore final : public PolicyState {
     }
     return {};
   }
-  void give_back() noexcept;
+  void give_back(Tally::Seat seat) noexcept {
+    if ((word_.fetch_sub(1, std::memory_order_release) & has_queue) != 0) [[unlikely]] pass_on();
+    leave(seat);
+  }
 
   /// False if the queue is full. The waiter may be granted a slot at once.
   [[nodiscard]] bool enqueue(Waiter& waiter) noexcept;
@@ -51,11 +54,11 @@ class BulkheadCore final : public PolicyState {
   static constexpr std::uint32_t has_queue = 1U << 31;
 
   Slot hand_out() noexcept {
-    Tally::Cell* cell = tally_.mine();
-    tally_.add(cell, entered);
-    tally_.add(cell, admitted);
-    return Slot{*this};
+    const Tally::Seat seat = enter();
+    tally_.add(seat, admitted);
+    return Slot{*this, seat};
   }
+  void pass_on() noexcept;
   void serve_queue() noexcept;
   void unlink(Waiter& waiter) noexcept;
 

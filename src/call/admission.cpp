@@ -39,7 +39,7 @@ bool Attempt::pass_breaker() noexcept {
     stop(ErrorKind::circuit_open, breaker->name(), permit_.retry_after());
     return false;
   }
-  if (permit_.ticket_.probe != 0) call_.began_is_fresh_ = false;  // listeners may have run
+  if (permit_.held_.ticket.probe != 0) call_.began_is_fresh_ = false;  // listeners may have run
   return true;
 }
 
@@ -100,11 +100,11 @@ Step Attempt::start() noexcept {
   detail::BreakerCore* breaker = call_.stages_.breaker;
   if (queued_ && breaker != nullptr) [[unlikely]] {
     // The breaker may have opened meanwhile, and the wait is not the dependency's slowness.
-    if (!breaker->is_current(permit_.ticket_)) {
+    if (!breaker->is_current(permit_.held_.ticket)) {
       permit_ = {};
       if (!pass_breaker()) return Step::stop;
     }
-    breaker->start_timing(permit_.ticket_);
+    permit_.restart_timing();
   }
 
   const Context& scope = call_.scope_;

@@ -9,11 +9,11 @@ namespace ballast {
 
 Call::Call(const Policy& policy, const CallOptions& options, Cancels cancels) noexcept
     : state_{detail::Access::state(policy)},
+      seat_{state_.enter()},
       stages_{state_.stages()},
       policy_{&state_.name()},
       declared_unsafe_{!options.idempotent.value_or(true)},
       repeatable_{options.repeatable} {
-  state_.enter();
   scope_.clock_ = state_.clock();
   scope_.parent_ = options.parent;
   scope_.stop_ = options.stop;
@@ -40,7 +40,8 @@ Call::~Call() {
     }
     if (pipeline->budget != nullptr) pipeline->budget->on_call_end();
   }
-  state_.leave();
+  const bool succeeded = stages_.pipeline != nullptr && done() && !ending_.verdict.is_error;
+  state_.leave(seat_, succeeded ? detail::PolicyState::succeeded : detail::PolicyState::left);
 }
 
 std::optional<Error> Call::error() const noexcept {
@@ -73,7 +74,6 @@ void Call::attempt_succeeded(Outcome outcome, bool late) noexcept {
   if (detail::PipelineCore* pipeline = stages_.pipeline) {
     release_retry();
     if (pipeline->budget != nullptr && outcome == Outcome::success) pipeline->budget->on_success();
-    pipeline->count(detail::PipelineCore::succeeded);
   }
 }
 

@@ -12,7 +12,7 @@ namespace ballast::detail {
 
 class PipelineCore final : public PolicyState {
  public:
-  enum Counter : std::size_t { succeeded = first_free, failed, refused, timed_out, cancelled, fallbacks };
+  enum Counter : std::size_t { failed = first_free, refused, timed_out, cancelled, fallbacks };
 
   /// The options must have been checked.
   PipelineCore(const PipelineOptions& options, const Clock& clock);

@@ -18,7 +18,7 @@ constinit Retired retired;
 
 std::uint64_t PolicyState::users() const noexcept {
   // In this order, whoever is counted as having left is also counted as having entered.
-  const std::uint64_t gone = tally_.sum(left);
+  const std::uint64_t gone = tally_.sum(left) + tally_.sum(succeeded);
   return tally_.sum(entered) - gone;
 }
 

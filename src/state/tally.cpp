@@ -31,9 +31,20 @@ std::uint64_t Tally::sum(std::size_t counter) const noexcept {
   return total;
 }
 
+Tally::Seat Tally::enrol_and_add(std::size_t counter) noexcept {
+  Cell* cell = enrol();
+  if (cell == nullptr) {
+    without_cell_[counter].fetch_add(1, std::memory_order_release);
+    return {};
+  }
+  cell->bump(counter);
+  return {cell, thread_number};
+}
+
 Tally::Cell* Tally::enrol() noexcept {
   if (!claim_thread_number()) return nullptr;
-  if (Cell* inherited = find()) return inherited;
+  const Entry& known = table_.load(std::memory_order_acquire)->entry(thread_number);
+  if (known.owner.load(std::memory_order_acquire) == thread_number) return known.cell;
 
   const std::lock_guard lock{enrolling};
   Table* table = table_.load(std::memory_order_relaxed);
@@ -64,6 +75,8 @@ Tally::Table* Tally::grow(Table* table, std::uint64_t mask) noexcept {
     grown->entry(owner).owner.store(owner, std::memory_order_relaxed);
   }
   table_.store(grown.get(), std::memory_order_release);
+  entries_.store(grown->entries, std::memory_order_release);
+  mask_.store(mask, std::memory_order_release);
   return grown.release();
 }
 

@@ -29,13 +29,16 @@
 #include "ballast/outcome/verdict.hpp"
 #include "ballast/state/policy_state.hpp"
 
+namespace ballast {
+class Permit;
+}
+
 namespace ballast::detail {
 
-/// What a permit remembers of its admission.
+/// What a permit remembers of its admission. Passed by value, so that it can stay in registers.
 struct Ticket {
   std::uint64_t word = 0;   // the generation, as in `word_` with the flag clear
   std::uint64_t probe = 0;  // 0 unless it holds a probe slot
-  TimePoint started{};      // only if calls are timed
 };
 
 /// What tells afterwards whether a call that its caller cut off had hung.
@@ -46,42 +49,36 @@ struct HangWatch {
 
 class BreakerLane : public PolicyState {
  public:
-  enum Counter : std::size_t { succeeded = first_free, ignored, refused, tag, collected, others };
+  enum Counter : std::size_t { ignored = first_free, refused, tag, collected, others };
 
   using PolicyState::PolicyState;
 
-  /// Admits a call, which must then be settled, or refuses it and says when to try again.
-  bool admit(Ticket& ticket, std::optional<Nanos>& retry_after, Nanos timeout = {}) noexcept {
+ protected:
+  friend class ballast::Permit;
+
+  /// In a ticket's `word`. Its `probe` then holds the nanoseconds to wait, or `no_advice`.
+  static constexpr std::uint64_t refusal = 1;
+  static constexpr std::uint64_t no_advice = ~std::uint64_t{0};
+
+  [[nodiscard]] Ticket admit(Nanos timeout) noexcept {
     const std::uint64_t word = word_.load(std::memory_order_relaxed);
-    if ((word & careful) == 0) [[likely]] {
-      enter();
-      ticket.word = word;
-    } else if (!admit_carefully(ticket, retry_after, timeout)) {
-      return false;
-    }
-    start_timing(ticket);
-    return true;
+    if ((word & careful) == 0) [[likely]] return {.word = word};
+    return admit_carefully(timeout);
   }
 
-  void start_timing(Ticket& ticket) const noexcept {
-    if (timed()) ticket.started = stopwatch();
-  }
+  [[nodiscard]] TimePoint start_timing() const noexcept { return timed() ? stopwatch() : TimePoint{}; }
 
   /// Must be the caller's last use of this object.
-  void settle(const Ticket& ticket, Outcome outcome) noexcept {
-    Tally::Cell* cell = tally_.find();
-    if (outcome == Outcome::success && cell != nullptr &&
-        word_.load(std::memory_order_relaxed) == ticket.word &&
-        cell->values[tag].load(std::memory_order_relaxed) == ticket.word && (!reads_time_ || on_time(ticket)))
+  void settle(Ticket ticket, TimePoint started, Tally::Seat seat, Outcome outcome) noexcept {
+    if (outcome == Outcome::success && seat.is_mine() && word_.load(std::memory_order_relaxed) == ticket.word &&
+        seat->values[tag].load(std::memory_order_relaxed) == ticket.word && (!reads_time_ || on_time(started)))
         [[likely]] {
-      cell->bump(succeeded);
-      cell->bump(left);
+      seat->bump(succeeded);
     } else {
-      settle_carefully(ticket, outcome);
+      settle_carefully(ticket, started, outcome);
     }
   }
 
- protected:
   static constexpr std::uint64_t careful = 1;
 
   [[nodiscard]] bool timed() const noexcept { return slow_after_ != Nanos::max(); }
@@ -89,6 +86,10 @@ class BreakerLane : public PolicyState {
   /// The coarse clock serves where its error is under 1% of the threshold.
   [[nodiscard]] TimePoint stopwatch() const noexcept {
     return precise_timing_ ? clock_.now() : clock_.estimate();
+  }
+
+  static Ticket refuse(std::optional<Nanos> advice) noexcept {
+    return {.word = refusal, .probe = advice ? static_cast<std::uint64_t>(advice->count()) : no_advice};
   }
 
   /// When a refused caller should try again. Probes may answer at any time, so never past one open time.
@@ -106,14 +107,14 @@ class BreakerLane : public PolicyState {
   bool reads_time_ = false;
 
  private:
-  [[nodiscard]] bool on_time(const Ticket& ticket) const noexcept {
+  [[nodiscard]] bool on_time(TimePoint started) const noexcept {
     const TimePoint now = stopwatch();
-    return now - ticket.started <= slow_after_ &&
+    return now - started <= slow_after_ &&
            !clock_.reached(second_ends_.load(std::memory_order_relaxed), now);
   }
 
-  bool admit_carefully(Ticket& ticket, std::optional<Nanos>& retry_after, Nanos timeout) noexcept;
-  void settle_carefully(Ticket ticket, Outcome outcome) noexcept;
+  Ticket admit_carefully(Nanos timeout) noexcept;
+  void settle_carefully(Ticket ticket, TimePoint started, Outcome outcome) noexcept;
 };
 
 }  // namespace ballast::detail

@@ -20,16 +20,12 @@ class [[nodiscard]] Permit {
  public:
   /// Holds nothing, like a refused permit.
   Permit() noexcept = default;
-  Permit(Permit&& other) noexcept
-      : breaker_{std::exchange(other.breaker_, nullptr)},
-        ticket_{other.ticket_},
-        retry_after_{other.retry_after_} {}
+  Permit(Permit&& other) noexcept : breaker_{std::exchange(other.breaker_, nullptr)}, held_{other.held_} {}
   Permit& operator=(Permit&& other) noexcept {
     if (this != &other) {
       record(Outcome::ignored);
       breaker_ = std::exchange(other.breaker_, nullptr);
-      ticket_ = other.ticket_;
-      retry_after_ = other.retry_after_;
+      held_ = other.held_;
     }
     return *this;
   }
@@ -41,26 +37,42 @@ class [[nodiscard]] Permit {
 
   /// Only the first outcome counts, and none on a refused permit.
   void record(Outcome outcome) noexcept {
-    if (breaker_ != nullptr) std::exchange(breaker_, nullptr)->settle(ticket_, outcome);
+    if (breaker_ == nullptr) return;
+    std::exchange(breaker_, nullptr)->settle(held_.ticket, held_.started, held_.seat, outcome);
   }
 
   /// For a refused permit, when to try again. Empty while the breaker is forced open.
-  [[nodiscard]] std::optional<std::chrono::nanoseconds> retry_after() const noexcept { return retry_after_; }
+  [[nodiscard]] std::optional<std::chrono::nanoseconds> retry_after() const noexcept {
+    if (!refused() || held_.ticket.probe == Lane::no_advice) return std::nullopt;
+    return std::chrono::nanoseconds{held_.ticket.probe};
+  }
 
  private:
   friend class Attempt;
   friend class CircuitBreaker;
+  using Lane = detail::BreakerLane;
 
-  explicit Permit(detail::BreakerLane& breaker) noexcept { acquire(breaker, {}); }
+  explicit Permit(Lane& breaker) noexcept { acquire(breaker, {}); }
 
-  bool acquire(detail::BreakerLane& breaker, detail::Nanos timeout) noexcept {
-    if (breaker.admit(ticket_, retry_after_, timeout)) breaker_ = &breaker;
-    return breaker_ != nullptr;
+  bool acquire(Lane& breaker, detail::Nanos timeout) noexcept {
+    held_.ticket = breaker.admit(timeout);
+    if (refused()) return false;
+    breaker_ = &breaker;
+    held_.seat = breaker.enter();
+    restart_timing();
+    return true;
   }
+  void restart_timing() noexcept { held_.started = breaker_->start_timing(); }
+  [[nodiscard]] bool refused() const noexcept { return (held_.ticket.word & Lane::refusal) != 0; }
 
-  detail::BreakerLane* breaker_ = nullptr;
-  detail::Ticket ticket_;
-  std::optional<std::chrono::nanoseconds> retry_after_;
+  struct Held {
+    detail::Ticket ticket;
+    TimePoint started;
+    detail::Tally::Seat seat;
+  };
+
+  Lane* breaker_ = nullptr;
+  Held held_;
 };
 
 }  // namespace ballast

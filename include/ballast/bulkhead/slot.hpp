@@ -7,6 +7,8 @@
 
 #include <utility>
 
+#include "ballast/state/tally.hpp"
+
 namespace ballast {
 
 namespace detail {
@@ -17,11 +19,12 @@ class [[nodiscard]] Slot {
  public:
   /// Holds nothing, like a refused slot.
   Slot() noexcept = default;
-  Slot(Slot&& other) noexcept : bulkhead_{std::exchange(other.bulkhead_, nullptr)} {}
+  Slot(Slot&& other) noexcept : bulkhead_{std::exchange(other.bulkhead_, nullptr)}, seat_{other.seat_} {}
   Slot& operator=(Slot&& other) noexcept {
     if (this != &other) {
       release();
       bulkhead_ = std::exchange(other.bulkhead_, nullptr);
+      seat_ = other.seat_;
     }
     return *this;
   }
@@ -38,10 +41,11 @@ class [[nodiscard]] Slot {
  private:
   friend class detail::BulkheadCore;
 
-  explicit Slot(detail::BulkheadCore& bulkhead) noexcept : bulkhead_{&bulkhead} {}
+  Slot(detail::BulkheadCore& bulkhead, detail::Tally::Seat seat) noexcept : bulkhead_{&bulkhead}, seat_{seat} {}
   void give_back() noexcept;
 
   detail::BulkheadCore* bulkhead_ = nullptr;
+  detail::Tally::Seat seat_;
 };
 
 }  // namespace ballast

@@ -99,7 +99,8 @@ class Call {
   void end_in_error(StopReason reason) noexcept;
 
   detail::PolicyState& state_;
-  detail::Stages stages_;
+  detail::Tally::Seat seat_;
+  const detail::Stages& stages_;
   const detail::Name* policy_;
   Context scope_;
   detail::Ending ending_;

@@ -31,17 +31,17 @@ struct Stages {
 /// in and out per thread, and a state whose last handle goes while any is in is freed later instead.
 class PolicyState {
  public:
-  /// Counters of the tally. A policy's own start at `first_free`.
-  enum Counter : std::size_t { entered, left, first_free };
+  /// Counters of the tally. A policy's own start at `first_free`. To have succeeded is also to have left.
+  enum Counter : std::size_t { entered, left, succeeded, first_free };
 
   PolicyState(std::string_view name, Clock clock) : clock_{std::move(clock)}, name_{name} {}
   virtual ~PolicyState() = default;
   PolicyState(const PolicyState&) = delete;
   PolicyState& operator=(const PolicyState&) = delete;
 
-  void enter() noexcept { tally_.add(entered); }
+  Tally::Seat enter() noexcept { return tally_.add(entered); }
   /// Must be the caller's last use of this object.
-  void leave() noexcept { tally_.add(left); }
+  void leave(Tally::Seat seat, Counter how = left) noexcept { tally_.add(seat, how); }
   /// Never too few.
   [[nodiscard]] std::uint64_t users() const noexcept;
 

@@ -10,6 +10,9 @@ namespace ballast::detail {
 
 /// This thread's number, or 0 before its first use and after its exit. Numbers are dense and are reused, so
 /// a new thread carries on the cells of one that has gone and no count is lost.
+#ifdef __GLIBC__
+[[gnu::tls_model("initial-exec")]]  // one load even in a shared library; glibc keeps room for this
+#endif
 extern constinit thread_local std::uint64_t thread_number;
 
 /// One cache line of counters for each thread that has used it, made on that thread's first use.
@@ -27,31 +30,47 @@ class Tally {
     }
   };
 
+  /// A cell and the thread that it belongs to, kept from the start of a call to spare a search at its end.
+  class Seat {
+   public:
+    Seat() noexcept = default;
+    /// False on another thread, and if there was no cell.
+    [[nodiscard]] bool is_mine() const noexcept { return thread_ == thread_number; }
+    Cell* operator->() const noexcept { return cell_; }
+
+   private:
+    friend class Tally;
+    Seat(Cell* cell, std::uint64_t thread) noexcept : cell_{cell}, thread_{thread} {}
+
+    Cell* cell_ = nullptr;
+    std::uint64_t thread_ = nobody;
+  };
+
   Tally() noexcept = default;
   ~Tally();
   Tally(const Tally&) = delete;
   Tally& operator=(const Tally&) = delete;
 
-  /// This thread's cell if it has one already.
-  [[nodiscard]] Cell* find() noexcept {
-    const Entry& entry = table_.load(std::memory_order_acquire)->entry(thread_number);
-    return entry.owner.load(std::memory_order_acquire) == thread_number ? entry.cell : nullptr;
-  }
-
   /// This thread's cell. Null if the thread is exiting, is one of more than 4,096, or memory has run out.
   [[nodiscard]] Cell* mine() noexcept {
-    Cell* cell = find();
-    return cell != nullptr ? cell : enrol();
+    const Entry& entry = likely_entry();
+    return entry.owner.load(std::memory_order_acquire) == thread_number ? entry.cell : enrol();
   }
 
-  void add(std::size_t counter) noexcept { add(mine(), counter); }
+  Seat add(std::size_t counter) noexcept {
+    const std::uint64_t thread = thread_number;
+    const Entry& entry = likely_entry();
+    if (entry.owner.load(std::memory_order_acquire) != thread) [[unlikely]] return enrol_and_add(counter);
+    Cell* cell = entry.cell;
+    cell->bump(counter);
+    return {cell, thread};
+  }
 
-  /// With a cell from `mine()`, looked up once for several counters.
-  void add(Cell* cell, std::size_t counter) noexcept {
-    if (cell != nullptr) [[likely]] {
-      cell->bump(counter);
+  void add(Seat seat, std::size_t counter) noexcept {
+    if (seat.is_mine()) [[likely]] {
+      seat->bump(counter);
     } else {
-      without_cell_[counter].fetch_add(1, std::memory_order_release);
+      enrol_and_add(counter);
     }
   }
 
@@ -83,12 +102,20 @@ class Tally {
     [[nodiscard]] Entry& entry(std::uint64_t number) const noexcept { return entries[number & mask]; }
   };
 
+  /// A new table's entries are published before its mask, so a mismatched pair can only miss.
+  [[nodiscard]] const Entry& likely_entry() const noexcept {
+    const std::uint64_t index = thread_number & mask_.load(std::memory_order_acquire);
+    return entries_.load(std::memory_order_acquire)[index];
+  }
+  Seat enrol_and_add(std::size_t counter) noexcept;
   Cell* enrol() noexcept;
   Table* grow(Table* table, std::uint64_t mask) noexcept;
 
   static Entry no_entry;
   static Table no_table;
 
+  std::atomic<std::uint64_t> mask_{0};  // these two repeat the table's, one load nearer
+  std::atomic<Entry*> entries_{&no_entry};
   std::atomic<Table*> table_{&no_table};
   std::array<std::atomic<std::uint64_t>, width> without_cell_{};
 };
