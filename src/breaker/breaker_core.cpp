@@ -20,7 +20,7 @@ Ticket BreakerLane::admit_carefully(Nanos timeout) noexcept {
   const TimePoint estimate = clock_.estimate();
   const Ticket ticket = until != TimePoint{} && !clock_.reached(until, estimate)
                             ? refuse(advice(until, estimate))
-                            : static_cast<BreakerCore&>(*this).admit_locked(timeout);
+                            : core_of(*this).admit_locked(timeout);
   if (ticket.word == refusal) {
     tally_.add(refused);
     announce_refusal(ErrorKind::circuit_open);
@@ -31,7 +31,7 @@ Ticket BreakerLane::admit_carefully(Nanos timeout) noexcept {
 void BreakerLane::settle_carefully(Ticket ticket, TimePoint started, Outcome outcome) noexcept {
   if (outcome == Outcome::ignored) tally_.add(ignored);
   if (outcome != Outcome::ignored || ticket.probe != 0) {
-    static_cast<BreakerCore&>(*this).record(ticket, started, outcome);
+    core_of(*this).record(ticket, started, outcome);
   }
   tally_.add(left);
 }

@@ -57,14 +57,16 @@ class BreakerCore final : public BreakerLane, private BreakerMachine::Host {
   Nanos hang_after_;
   std::atomic<State> state_{State::closed};
 
-  // On cache lines of their own, so that failures do not disturb the threads in the lane.
-  alignas(64) std::mutex mutex_;
+  // The machine starts with parts that seldom change, which keeps failures' writes off the lane's cache line.
   bool has_news_ = false;
-  std::uint64_t failed_ = 0;
-  std::uint64_t slow_ = 0;
   std::uint64_t opened_ = 0;
   std::uint64_t transitions_ = 0;
   BreakerMachine machine_;
+  std::uint64_t failed_ = 0;
+  std::uint64_t slow_ = 0;
+  std::mutex mutex_;
 };
+
+inline BreakerCore& core_of(BreakerLane& lane) noexcept { return static_cast<BreakerCore&>(lane); }
 
 }  // namespace ballast::detail

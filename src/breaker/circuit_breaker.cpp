@@ -7,7 +7,7 @@ namespace ballast {
 namespace {
 
 detail::BreakerCore& core_of(const CircuitBreaker& breaker) noexcept {
-  return *detail::Access::state(breaker).stages().breaker;
+  return detail::core_of(*detail::Access::state(breaker).stages().breaker);
 }
 
 }  // namespace

@@ -6,7 +6,7 @@
 namespace ballast::detail {
 
 BreakerMachine::BreakerMachine(const BreakerOptions& options, Host& host)
-    : host_{host}, trip_{options}, probes_{options}, open_time_{options}, since_{host.now()} {}
+    : host_{host}, probes_{options}, open_time_{options}, since_{host.now()}, trip_{options} {}
 
 void BreakerMachine::catch_up() noexcept {
   if (state_ == State::open) {

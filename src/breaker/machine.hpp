@@ -66,12 +66,12 @@ class BreakerMachine {
   Host& host_;
   State state_ = State::closed;
   std::uint64_t generation_ = 0;
-  TripRule trip_;
   Probes probes_;
   OpenTime open_time_;
   TimePoint since_;                    // the start of this generation
   std::uint64_t arrivals_before_ = 0;  // likewise
   Nanos last_open_time_{};
+  TripRule trip_;
 };
 
 }  // namespace ballast::detail

@@ -21,16 +21,14 @@ Bulkhead::Bulkhead(const BulkheadOptions& options, const Clock& clock)
     : Policy{detail::PolicyState::make<detail::BulkheadCore>(detail::checked("bulkhead", options), clock)} {}
 
 Slot Bulkhead::try_acquire() const noexcept {
-  detail::BulkheadCore& core = *detail::Access::state(*this).stages().bulkhead;
-  Slot slot = core.try_take();
-  if (!slot) core.refuse();
+  detail::BulkheadLane& lane = *detail::Access::state(*this).stages().bulkhead;
+  Slot slot;
+  if (!slot.acquire(lane)) core_of(lane).refuse();
   return slot;
 }
 
 BulkheadSnapshot Bulkhead::snapshot() const noexcept {
-  return detail::Access::state(*this).stages().bulkhead->snapshot();
+  return core_of(*detail::Access::state(*this).stages().bulkhead).snapshot();
 }
-
-void Slot::give_back() noexcept { std::exchange(bulkhead_, nullptr)->give_back(seat_); }
 
 }  // namespace ballast

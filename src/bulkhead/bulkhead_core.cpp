@@ -3,16 +3,17 @@
 namespace ballast::detail {
 
 BulkheadCore::BulkheadCore(const BulkheadOptions& options, const Clock& clock)
-    : PolicyState{options.name, clock},
-      limit_{static_cast<std::uint32_t>(options.max_concurrent)},
+    : BulkheadLane{options.name, clock},
       max_queued_{options.max_queued},
       max_wait_{options.max_wait.value_or(std::chrono::seconds{1}).get()} {
   stages_.bulkhead = this;
+  limit_ = static_cast<std::uint32_t>(options.max_concurrent);
 }
 
-void BulkheadCore::pass_on() noexcept {
-  const std::lock_guard lock{mutex_};
-  serve_queue();
+void BulkheadLane::pass_on() noexcept {
+  BulkheadCore& core = core_of(*this);
+  const std::lock_guard lock{core.mutex_};
+  core.serve_queue();
 }
 
 bool BulkheadCore::enqueue(Waiter& waiter) noexcept {
@@ -32,12 +33,12 @@ bool BulkheadCore::enqueue(Waiter& waiter) noexcept {
 
 Slot BulkheadCore::claim(Waiter& waiter) noexcept {
   const std::lock_guard lock{mutex_};
-  return waiter.granted ? hand_out() : Slot{};
+  return waiter.granted ? granted_slot() : Slot{};
 }
 
 Slot BulkheadCore::dequeue(Waiter& waiter) noexcept {
   const std::lock_guard lock{mutex_};
-  if (waiter.granted) return hand_out();
+  if (waiter.granted) return granted_slot();
   unlink(waiter);
   return {};
 }
@@ -49,6 +50,12 @@ BulkheadSnapshot BulkheadCore::snapshot() noexcept {
           .queued = queued_,
           .admitted = tally_.sum(admitted),
           .refused = tally_.sum(refused)};
+}
+
+Slot BulkheadCore::granted_slot() noexcept {
+  Slot slot;
+  slot.hold(*this);
+  return slot;
 }
 
 void BulkheadCore::serve_queue() noexcept {

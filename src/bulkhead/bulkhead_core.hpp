@@ -1,11 +1,6 @@
-// A counting semaphore with a fair queue. While nobody waits, a slot costs one atomic write each way.
-//
-// `word_` holds the slots in use and a flag that is set while the queue has anyone in it. The flag turns away
-// newcomers and sends releases to the lock, where freed slots go to the head of the queue.
+// A bulkhead's fair queue, behind its fast lane.
 #pragma once
 
-#include <atomic>
-#include <cstdint>
 #include <mutex>
 
 #include "ballast/bulkhead/bulkhead.hpp"
@@ -15,24 +10,9 @@ namespace ballast::detail {
 
 void check(const BulkheadOptions& options, Faults& faults);
 
-class BulkheadCore final : public PolicyState {
+class BulkheadCore final : public BulkheadLane {
  public:
   BulkheadCore(const BulkheadOptions& options, const Clock& clock);
-
-  /// Never overtakes the queue. Counts no refusal.
-  Slot try_take() noexcept {
-    std::uint32_t word = word_.load(std::memory_order_relaxed);
-    while (word < limit_) {  // the flag is above any limit
-      if (word_.compare_exchange_weak(word, word + 1, std::memory_order_acquire, std::memory_order_relaxed)) {
-        return hand_out();
-      }
-    }
-    return {};
-  }
-  void give_back(Tally::Seat seat) noexcept {
-    if ((word_.fetch_sub(1, std::memory_order_release) & has_queue) != 0) [[unlikely]] pass_on();
-    leave(seat);
-  }
 
   /// False if the queue is full. The waiter may be granted a slot at once.
   [[nodiscard]] bool enqueue(Waiter& waiter) noexcept;
@@ -50,27 +30,20 @@ class BulkheadCore final : public PolicyState {
   [[nodiscard]] BulkheadSnapshot snapshot() noexcept;
 
  private:
-  enum Counter : std::size_t { admitted = first_free, refused };
-  static constexpr std::uint32_t has_queue = 1U << 31;
+  friend class BulkheadLane;
 
-  Slot hand_out() noexcept {
-    const Tally::Seat seat = enter();
-    tally_.add(seat, admitted);
-    return Slot{*this, seat};
-  }
-  void pass_on() noexcept;
+  Slot granted_slot() noexcept;
   void serve_queue() noexcept;
   void unlink(Waiter& waiter) noexcept;
 
-  std::uint32_t limit_;
   int max_queued_;
   Nanos max_wait_;
-
-  alignas(64) std::atomic<std::uint32_t> word_{0};
   int queued_ = 0;
   std::mutex mutex_;
   Waiter* first_ = nullptr;
   Waiter* last_ = nullptr;
 };
+
+inline BulkheadCore& core_of(BulkheadLane& lane) noexcept { return static_cast<BulkheadCore&>(lane); }
 
 }  // namespace ballast::detail

@@ -1,6 +1,7 @@
 // An attempt's way to its work: backoff, breaker, rate limit, bulkhead, then its time limit.
 #include <algorithm>
 
+#include "ballast/call/healthy_call.hpp"
 #include "ballast/call/steps.hpp"
 #include "breaker/breaker_core.hpp"
 #include "bulkhead/bulkhead_core.hpp"
@@ -30,9 +31,18 @@ Step Attempt::admit() noexcept {
   return pass_bulkhead();
 }
 
+void Attempt::carry_on(detail::HealthyCall& begun) noexcept {
+  permit_ = std::move(begun.permit_);
+  slot_ = std::move(begun.slot_);
+  has_token_ = begun.has_token_;
+  if (begun.context_.attempt_ == 0) return;
+  start();
+  context_.reported_ = begun.context_.reported_;
+}
+
 bool Attempt::pass_breaker() noexcept {
-  detail::BreakerCore* breaker = call_.stages_.breaker;
-  if (breaker == nullptr) return true;
+  detail::BreakerLane* breaker = call_.stages_.breaker;
+  if (breaker == nullptr || permit_) return true;
   const detail::PipelineCore* pipeline = call_.stages_.pipeline;
   const bool timed = pipeline != nullptr && pipeline->timeout != detail::Nanos::max();
   if (!permit_.acquire(*breaker, timed ? pipeline->timeout : detail::Nanos{})) {
@@ -45,7 +55,7 @@ bool Attempt::pass_breaker() noexcept {
 
 Step Attempt::pass_rate_limit() noexcept {
   detail::LimiterCore* limiter = call_.stages_.limiter;
-  if (limiter != nullptr && !limiter->try_take()) {
+  if (limiter != nullptr && !has_token_ && !limiter->try_take()) {
     const detail::LimiterCore::Booking booking = limiter->book(limiter->max_wait(), call_.scope_.deadline_);
     if (!booking.granted) return stop(ErrorKind::rate_limited, limiter->name(), booking.wait);
     reservation_ = booking.reservation;
@@ -55,15 +65,12 @@ Step Attempt::pass_rate_limit() noexcept {
 }
 
 Step Attempt::pass_bulkhead() noexcept {
-  if (detail::BulkheadCore* bulkhead = call_.stages_.bulkhead) {
-    slot_ = bulkhead->try_take();
-    if (!slot_) return join_queue();
-  }
-  return start();
+  detail::BulkheadLane* bulkhead = call_.stages_.bulkhead;
+  return bulkhead == nullptr || slot_.acquire(*bulkhead) ? start() : join_queue();
 }
 
 Step Attempt::join_queue() noexcept {
-  detail::BulkheadCore& bulkhead = *call_.stages_.bulkhead;
+  detail::BulkheadCore& bulkhead = core_of(*call_.stages_.bulkhead);
   if (!bulkhead.enqueue(waiter_)) {
     bulkhead.refuse();
     return stop(ErrorKind::bulkhead_full, bulkhead.name());
@@ -73,7 +80,7 @@ Step Attempt::join_queue() noexcept {
 }
 
 Step Attempt::resume_queue() noexcept {
-  detail::BulkheadCore& bulkhead = *call_.stages_.bulkhead;
+  detail::BulkheadCore& bulkhead = core_of(*call_.stages_.bulkhead);
   const bool waited_enough = call_.scope_.clock_.now() >= wake_at_;
   slot_ = waited_enough ? bulkhead.dequeue(waiter_) : bulkhead.claim(waiter_);
   if (!slot_ && !waited_enough) return Step::wait;
@@ -97,10 +104,10 @@ Step Attempt::wait(Gate gate, TimePoint until) noexcept {
 
 Step Attempt::start() noexcept {
   gate_ = Gate::passed;
-  detail::BreakerCore* breaker = call_.stages_.breaker;
+  detail::BreakerLane* breaker = call_.stages_.breaker;
   if (queued_ && breaker != nullptr) [[unlikely]] {
     // The breaker may have opened meanwhile, and the wait is not the dependency's slowness.
-    if (!breaker->is_current(permit_.held_.ticket)) {
+    if (!core_of(*breaker).is_current(permit_.held_.ticket)) {
       permit_ = {};
       if (!pass_breaker()) return Step::stop;
     }
@@ -123,7 +130,7 @@ Step Attempt::start() noexcept {
     context_.deadline_ = std::min(limit, scope.deadline_);
   }
   if (breaker != nullptr && (!own_limit_ || scope.can_be_cancelled()))
-    hang_watch_ = breaker->watch_for_hang();
+    hang_watch_ = core_of(*breaker).watch_for_hang();
   return Step::run;
 }
 
@@ -139,7 +146,7 @@ Step Attempt::stop(ErrorKind kind, const detail::Name& by,
 void Attempt::leave_gate() noexcept {
   const Gate gate = std::exchange(gate_, Gate::passed);
   if (gate == Gate::rate_wait) call_.stages_.limiter->cancel_booking(reservation_);
-  if (gate == Gate::queue) call_.stages_.bulkhead->dequeue(waiter_).release();
+  if (gate == Gate::queue) core_of(*call_.stages_.bulkhead).dequeue(waiter_).release();
 }
 
 void Attempt::withdraw(ErrorKind kind, const detail::Name& by) noexcept {

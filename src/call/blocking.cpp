@@ -1,27 +1,35 @@
 #include "ballast/call/blocking.hpp"
 
-#include "ballast/time/sleeper.hpp"
+#include "call/thread_waker.hpp"
 
 namespace ballast::detail {
 
-void ThreadWaker::wake() noexcept {
-  if (Sleeper* sleeper = sleeper_.load()) sleeper->wake();
+BlockingCall::BlockingCall(Runner& runner, const Policy& policy, const CallOptions& options)
+    : call_{policy, options, Call::Cancels::by_token} {
+  make_attempts(runner);
 }
 
-bool ThreadWaker::wait_for_admission(const Call& call, Attempt& attempt) {
-  Sleeper sleeper;
-  const std::stop_callback on_cancel{call.context().cancel_token(), [&sleeper] { sleeper.wake(); }};
-  // The queue wakes under the lock that `admit` takes. So a wake that came too soon to find the sleeper is
-  // made good by the first `admit`, and none is still under way after the last.
-  const auto wait = [&]() noexcept {
-    sleeper_ = &sleeper;
-    Step step = Step::wait;
-    while ((step = attempt.admit()) == Step::wait)
-      sleeper.sleep_until(call.context().clock(), attempt.wake_at());
-    sleeper_ = nullptr;
-    return step;
-  };
-  return wait() == Step::run;
+BlockingCall::BlockingCall(Runner& runner, HealthyCall& begun, const CallOptions& options, const Verdict* verdict)
+    : call_{begun, options, Call::Cancels::by_token} {
+  {
+    ThreadWaker waker;
+    Attempt first{call_, waker};
+    first.carry_on(begun);
+    if (verdict != nullptr) {
+      first.finish(*verdict);
+    } else if (waker.admit(call_, first)) {
+      first.finish(runner.run(first.context()));
+    }
+  }
+  make_attempts(runner);
+}
+
+void BlockingCall::make_attempts(Runner& runner) {
+  ThreadWaker waker;
+  while (call_.wants_attempt()) {
+    Attempt attempt{call_, waker};
+    if (waker.admit(call_, attempt)) attempt.finish(runner.run(attempt.context()));
+  }
 }
 
 }  // namespace ballast::detail

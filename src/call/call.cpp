@@ -1,6 +1,7 @@
 // The decisions that span a call's attempts: its deadline, whether to try again, and how it ends.
 #include <algorithm>
 
+#include "ballast/call/healthy_call.hpp"
 #include "ballast/call/steps.hpp"
 #include "breaker/breaker_core.hpp"
 #include "pipeline/pipeline_core.hpp"
@@ -8,8 +9,20 @@
 namespace ballast {
 
 Call::Call(const Policy& policy, const CallOptions& options, Cancels cancels) noexcept
-    : state_{detail::Access::state(policy)},
-      seat_{state_.enter()},
+    : Call{detail::Access::state(policy), detail::Access::state(policy).enter(), options, cancels} {
+  limit(options);
+}
+
+Call::Call(detail::HealthyCall& begun, const CallOptions& options, Cancels cancels) noexcept
+    : Call{*std::exchange(begun.state_, nullptr), begun.seat_, options, cancels} {
+  began_ = begun.began_;
+  began_is_fresh_ = begun.context_.deadline_ != detail::never;
+  limit(options);
+}
+
+Call::Call(detail::PolicyState& state, detail::Tally::Seat seat, const CallOptions& options, Cancels cancels) noexcept
+    : state_{state},
+      seat_{seat},
       stages_{state_.stages()},
       policy_{&state_.name()},
       declared_unsafe_{!options.idempotent.value_or(true)},
@@ -19,17 +32,14 @@ Call::Call(const Policy& policy, const CallOptions& options, Cancels cancels) no
   scope_.stop_ = options.stop;
   scope_.driver_cancels_ = cancels == Cancels::by_driver;
   outer_retries_ = options.parent != nullptr && options.parent->retrying_;
-  scope_.retrying_ = outer_retries_;
+  scope_.retrying_ = outer_retries_ || (stages_.retries && detail::may_repeat(options));
+  if (stages_.budget_counts_calls) stages_.pipeline->budget->on_call_start();
+}
 
-  const detail::PipelineCore* pipeline = stages_.pipeline;
-  if (pipeline != nullptr && pipeline->retry) {
-    scope_.retrying_ |= pipeline->retry->options().max_attempts > 1 && repeatable_ && !declared_unsafe_;
-    if (pipeline->budget != nullptr) pipeline->budget->on_call_start();
-  }
-  if (options.deadline || options.parent != nullptr ||
-      (pipeline != nullptr && pipeline->deadline != detail::Nanos::max())) {
-    limit(options);
-  }
+void detail::HealthyCall::abandon() noexcept {
+  permit_ = {};
+  slot_ = {};
+  const Call unfinished{*this, {}, Call::Cancels::by_token};
 }
 
 Call::~Call() {
@@ -38,7 +48,7 @@ Call::~Call() {
       release_retry();
       pipeline->count_error(ErrorKind::cancelled);
     }
-    if (pipeline->budget != nullptr) pipeline->budget->on_call_end();
+    if (stages_.budget_counts_calls) pipeline->budget->on_call_end();
   }
   const bool succeeded = stages_.pipeline != nullptr && done() && !ending_.verdict.is_error;
   state_.leave(seat_, succeeded ? detail::PolicyState::succeeded : detail::PolicyState::left);
@@ -121,7 +131,7 @@ std::optional<StopReason> Call::plan_retry(const Verdict& verdict) noexcept {
       detail::later(retry_at_, options.min_time_left.get()) > scope_.deadline_) {
     return StopReason::deadline;
   }
-  if (stages_.breaker != nullptr && stages_.breaker->open_at(retry_at_, ending_.verdict.retry_after)) {
+  if (stages_.breaker != nullptr && core_of(*stages_.breaker).open_at(retry_at_, ending_.verdict.retry_after)) {
     return StopReason::circuit_open;
   }
   if (budget != nullptr && !budget->grant(affordable)) {

@@ -8,7 +8,7 @@ namespace ballast {
 void Attempt::finish(const Verdict& verdict) noexcept {
   if (context_.attempt_ > 1) [[unlikely]]
     ++call_.stages_.pipeline->retries;
-  if (verdict.is_error || verdict.interrupted || context_.reported_ || context_.expired()) {
+  if (!context_.went_smoothly(verdict)) {
     finish_troubled(context_.judge(verdict));
     return;
   }
@@ -39,8 +39,8 @@ void Attempt::finish_troubled(Verdict verdict) noexcept {
     verdict.outcome = Outcome::failure;
   } else if (out_of_time || cut_short || (cancelled && verdict.outcome == Outcome::failure)) {
     // The caller ended it, which says nothing of the dependency unless nobody is getting answers.
-    const detail::BreakerCore* breaker = call_.stages_.breaker;
-    const bool hung = breaker != nullptr && breaker->looks_like_a_hang(hang_watch_);
+    detail::BreakerLane* breaker = call_.stages_.breaker;
+    const bool hung = breaker != nullptr && core_of(*breaker).looks_like_a_hang(hang_watch_);
     verdict.outcome = hung ? Outcome::failure : Outcome::ignored;
     if (final && cut_short) verdict.retryable = false;
   }

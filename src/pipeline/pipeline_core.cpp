@@ -1,5 +1,7 @@
 #include "pipeline/pipeline_core.hpp"
 
+#include <algorithm>
+
 namespace ballast::detail {
 namespace {
 
@@ -28,10 +30,16 @@ PipelineCore::PipelineCore(const PipelineOptions& options, const Clock& clock)
     if (shared) budget = &Access::state(*shared);
   }
   stages_.pipeline = this;
+  stages_.first_limit = std::min(deadline, timeout);
+  stages_.retries = options.retry && options.retry->max_attempts > 1;
+  stages_.budget_debt = budget != nullptr ? &budget->debt() : nullptr;
+  stages_.budget_counts_calls = budget != nullptr && budget->counts_calls();
   if (breaker) stages_.breaker = Access::state(*breaker).stages().breaker;
   if (rate_limiter) stages_.limiter = Access::state(*rate_limiter).stages().limiter;
   if (bulkhead) stages_.bulkhead = Access::state(*bulkhead).stages().bulkhead;
 }
+
+void note_success(PipelineCore& pipeline) noexcept { pipeline.budget->on_success(); }
 
 void PipelineCore::connect(Subscription& subscription) {
   PolicyState::connect(subscription);

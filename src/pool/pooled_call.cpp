@@ -1,6 +1,7 @@
 // The driver that runs attempts on a pool while the caller's thread watches the time.
 #include "ballast/pool/pooled_call.hpp"
 
+#include "call/thread_waker.hpp"
 #include "pool/pool_core.hpp"
 
 namespace ballast::detail {

@@ -46,6 +46,8 @@ LimiterCore::LimiterCore(const RateLimiterOptions& options, const Clock& clock)
   reuses_readings_ = !clock.is_manual() && refill >= coarse_enough;
 }
 
+bool try_take_token(LimiterCore& limiter) noexcept { return limiter.try_take(); }
+
 LimiterCore::Booking LimiterCore::book(Nanos longest_wait, TimePoint deadline) noexcept {
   const TimePoint now = clock_.now();
   const std::uint64_t level = level_at(now);

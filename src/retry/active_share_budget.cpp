@@ -16,8 +16,8 @@ class ActiveShare final : public BudgetCore {
  private:
   enum Counter : std::size_t { started, ended };
 
-  void call_started() noexcept override { calls_.add(started); }
-  void call_ended() noexcept override { calls_.add(ended); }
+  void on_call_start() noexcept override { calls_.add(started); }
+  void on_call_end() noexcept override { calls_.add(ended); }
 
   bool take() noexcept override {
     const std::int64_t allowed = limit();

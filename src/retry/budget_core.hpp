@@ -14,16 +14,17 @@ class BudgetCore {
  public:
   virtual ~BudgetCore() = default;
 
-  void on_call_start() noexcept {
-    if (counts_calls_) call_started();
-  }
-  void on_call_end() noexcept {
-    if (counts_calls_) call_ended();
-  }
+  /// Only if it `counts_calls`.
+  virtual void on_call_start() noexcept {}
+  virtual void on_call_end() noexcept {}
+
   /// A full budget needs no write.
   void on_success() noexcept {
     if (debt_.load(std::memory_order_relaxed) != 0) repay();
   }
+
+  [[nodiscard]] bool counts_calls() const noexcept { return counts_calls_; }
+  [[nodiscard]] const std::atomic<std::int64_t>& debt() const noexcept { return debt_; }
 
   /// For every failure that a retry could help. False if this one leaves the budget too low for that.
   virtual bool on_failure() noexcept { return true; }
@@ -46,8 +47,6 @@ class BudgetCore {
   std::atomic<std::int64_t> debt_{0};  // what successes can pay back
 
  private:
-  virtual void call_started() noexcept {}
-  virtual void call_ended() noexcept {}
   virtual void repay() noexcept {}
   virtual bool take() noexcept = 0;
   virtual std::int64_t available() noexcept = 0;

@@ -27,7 +27,7 @@ class Ratio final : public BudgetCore {
     std::int64_t retries = 0;
   };
 
-  void call_started() noexcept override {
+  void on_call_start() noexcept override {
     if (clock_.reached(slice_ends_.load(std::memory_order_relaxed))) {
       const std::lock_guard lock{mutex_};
       balance();

@@ -60,11 +60,7 @@ class BreakerLane : public PolicyState {
   static constexpr std::uint64_t refusal = 1;
   static constexpr std::uint64_t no_advice = ~std::uint64_t{0};
 
-  [[nodiscard]] Ticket admit(Nanos timeout) noexcept {
-    const std::uint64_t word = word_.load(std::memory_order_relaxed);
-    if ((word & careful) == 0) [[likely]] return {.word = word};
-    return admit_carefully(timeout);
-  }
+  [[nodiscard]] Ticket admit_carefully(Nanos timeout) noexcept;
 
   [[nodiscard]] TimePoint start_timing() const noexcept { return timed() ? stopwatch() : TimePoint{}; }
 
@@ -113,7 +109,6 @@ class BreakerLane : public PolicyState {
            !clock_.reached(second_ends_.load(std::memory_order_relaxed), now);
   }
 
-  Ticket admit_carefully(Nanos timeout) noexcept;
   void settle_carefully(Ticket ticket, TimePoint started, Outcome outcome) noexcept;
 };
 

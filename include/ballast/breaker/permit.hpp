@@ -16,6 +16,10 @@
 
 namespace ballast {
 
+namespace detail {
+class HealthyCall;
+}
+
 class [[nodiscard]] Permit {
  public:
   /// Holds nothing, like a refused permit.
@@ -41,7 +45,7 @@ class [[nodiscard]] Permit {
     std::exchange(breaker_, nullptr)->settle(held_.ticket, held_.started, held_.seat, outcome);
   }
 
-  /// For a refused permit, when to try again. Empty while the breaker is forced open.
+  /// For a refused permit, when to try again. Empty while the breaker is open with no end.
   [[nodiscard]] std::optional<std::chrono::nanoseconds> retry_after() const noexcept {
     if (!refused() || held_.ticket.probe == Lane::no_advice) return std::nullopt;
     return std::chrono::nanoseconds{held_.ticket.probe};
@@ -50,17 +54,29 @@ class [[nodiscard]] Permit {
  private:
   friend class Attempt;
   friend class CircuitBreaker;
+  friend class detail::HealthyCall;
   using Lane = detail::BreakerLane;
 
   explicit Permit(Lane& breaker) noexcept { acquire(breaker, {}); }
 
   bool acquire(Lane& breaker, detail::Nanos timeout) noexcept {
-    held_.ticket = breaker.admit(timeout);
+    if (acquire_if_calm(breaker)) [[likely]] return true;
+    held_.ticket = breaker.admit_carefully(timeout);
     if (refused()) return false;
+    hold(breaker);
+    return true;
+  }
+  bool acquire_if_calm(Lane& breaker) noexcept {
+    const std::uint64_t word = breaker.word_.load(std::memory_order_relaxed);
+    if ((word & Lane::careful) != 0) return false;
+    held_.ticket = {.word = word};
+    hold(breaker);
+    return true;
+  }
+  void hold(Lane& breaker) noexcept {
     breaker_ = &breaker;
     held_.seat = breaker.enter();
     restart_timing();
-    return true;
   }
   void restart_timing() noexcept { held_.started = breaker_->start_timing(); }
   [[nodiscard]] bool refused() const noexcept { return (held_.ticket.word & Lane::refusal) != 0; }

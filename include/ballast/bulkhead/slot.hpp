@@ -7,12 +7,13 @@
 
 #include <utility>
 
-#include "ballast/state/tally.hpp"
+#include "ballast/bulkhead/fast_lane.hpp"
 
 namespace ballast {
 
 namespace detail {
 class BulkheadCore;
+class HealthyCall;
 }
 
 class [[nodiscard]] Slot {
@@ -35,16 +36,26 @@ class [[nodiscard]] Slot {
   explicit operator bool() const&& = delete;  // keep the slot: if (auto slot = bulkhead.try_acquire())
 
   void release() noexcept {
-    if (bulkhead_ != nullptr) give_back();
+    if (bulkhead_ != nullptr) std::exchange(bulkhead_, nullptr)->give_back(seat_);
   }
 
  private:
+  friend class Attempt;
+  friend class Bulkhead;
   friend class detail::BulkheadCore;
+  friend class detail::HealthyCall;
 
-  Slot(detail::BulkheadCore& bulkhead, detail::Tally::Seat seat) noexcept : bulkhead_{&bulkhead}, seat_{seat} {}
-  void give_back() noexcept;
+  bool acquire(detail::BulkheadLane& bulkhead) noexcept {
+    if (!bulkhead.try_take()) return false;
+    hold(bulkhead);
+    return true;
+  }
+  void hold(detail::BulkheadLane& bulkhead) noexcept {
+    bulkhead_ = &bulkhead;
+    seat_ = bulkhead.hand_out();
+  }
 
-  detail::BulkheadCore* bulkhead_ = nullptr;
+  detail::BulkheadLane* bulkhead_ = nullptr;
   detail::Tally::Seat seat_;
 };
 

@@ -1,31 +1,36 @@
 // Internal: the driver that runs work on the caller's thread.
 #pragma once
 
-#include <optional>
-
+#include "ballast/call/healthy_call.hpp"
 #include "ballast/call/steps.hpp"
 #include "ballast/call/work.hpp"
 #include "ballast/outcome/returned.hpp"
 
 namespace ballast::detail {
 
-class Sleeper;
-
-/// Waits on the calling thread. Costs nothing until there is something to wait for.
-class ThreadWaker final : public Waker {
+/// The loop over a call's attempts, compiled once for every type of work.
+class BlockingCall {
  public:
-  void wake() noexcept override;
+  /// Runs an attempt's work and keeps what it returns.
+  class Runner {
+   public:
+    virtual Verdict run(Context& context) = 0;
 
-  /// `Attempt::admit` with its waits carried out: true if the work is to run.
-  bool admit(const Call& call, Attempt& attempt) {
-    const Step step = attempt.admit();
-    return step == Step::wait ? wait_for_admission(call, attempt) : step == Step::run;
-  }
+   protected:
+    ~Runner() = default;
+  };
+
+  /// Each runs the call to its end.
+  BlockingCall(Runner& runner, const Policy& policy, const CallOptions& options);
+  /// `verdict` is that of the work, if it has run.
+  BlockingCall(Runner& runner, HealthyCall& begun, const CallOptions& options, const Verdict* verdict);
+
+  [[nodiscard]] Call& call() noexcept { return call_; }
 
  private:
-  bool wait_for_admission(const Call& call, Attempt& attempt);
+  void make_attempts(Runner& runner);
 
-  std::atomic<Sleeper*> sleeper_{nullptr};
+  Call call_;
 };
 
 /// Stands in for a fallback in calls that have none.
@@ -37,20 +42,40 @@ struct NoFallback {
   }
 };
 
-template <class Work, class Conclusion>
-ResultOfWork<Work> call_blocking(const Policy& policy, const CallOptions& options, Work& work,
-                                 const Conclusion& conclusion) {
-  Call call{policy, options, Call::Cancels::by_token};
+template <class Work>
+class WorkRunner final : public BlockingCall::Runner {
+ public:
+  explicit WorkRunner(Work& work) noexcept : work_{work} {}
+
+  Verdict run(Context& context) override {
+    return returned.capture([&]() -> decltype(auto) { return invoke_work(work_, context); });
+  }
+
+  template <class Conclusion, class... Start>
+  [[gnu::noinline]] ResultOfWork<Work> run_call(const Conclusion& conclusion, Start&&... start) {
+    BlockingCall blocking{*this, std::forward<Start>(start)...};
+    return conclusion.conclude(blocking.call(), returned);
+  }
+
   Returned<WorkReturns<Work>> returned;
-  ThreadWaker waker;
-  do {
-    Attempt attempt{call, waker};
-    if (waker.admit(call, attempt)) {
-      attempt.finish(
-          returned.capture([&]() -> decltype(auto) { return invoke_work(work, attempt.context()); }));
-    }
-  } while (call.wants_attempt());
-  return conclusion.conclude(call, returned);
+
+ private:
+  Work& work_;
+};
+
+template <class Handle, class Work, class Conclusion>
+ResultOfWork<Work> call_blocking(const Handle& policy, const CallOptions& options, Work& work,
+                                 const Conclusion& conclusion) {
+  PolicyState& state = Access::state(policy);
+  WorkRunner<Work> runner{work};
+  if (!HealthyCall::suits(state, options)) return runner.run_call(conclusion, policy, options);
+
+  HealthyCall call{state};
+  if (!call.admit(options)) [[unlikely]] return runner.run_call(conclusion, call, options, nullptr);
+  const Verdict verdict = runner.run(call.context());
+  if (call.finish(verdict)) [[likely]] return runner.returned.value({.attempts = 1});
+  const Verdict troubled = verdict;  // a copy, so that the original need not be in memory
+  return runner.run_call(conclusion, call, options, &troubled);
 }
 
 }  // namespace ballast::detail

@@ -29,4 +29,11 @@ struct CallOptions {
   bool repeatable = true;
 };
 
+namespace detail {
+/// Whether an attempt that may have had an effect can be followed by another.
+inline bool may_repeat(const CallOptions& options) noexcept {
+  return options.repeatable && options.idempotent.value_or(true);
+}
+}  // namespace detail
+
 }  // namespace ballast

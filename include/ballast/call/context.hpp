@@ -31,8 +31,9 @@ class Attempt;
 class Call;
 
 namespace detail {
-class StopSignals;
+class HealthyCall;
 class PooledJob;
+class StopSignals;
 }  // namespace detail
 
 class Context {
@@ -92,9 +93,14 @@ class Context {
  private:
   friend class Attempt;
   friend class Call;
+  friend class detail::HealthyCall;
   friend class detail::PooledJob;
   friend class detail::StopSignals;
 
+  /// The work returned a value, in time, and had nothing to add.
+  [[nodiscard]] bool went_smoothly(const Verdict& verdict) const noexcept {
+    return !verdict.is_error && !verdict.interrupted && !reported_ && !expired();
+  }
   /// Combines the classifier's verdict with what the work reported.
   [[nodiscard]] Verdict judge(const Verdict& classified) const noexcept;
   void cancel() noexcept;

@@ -44,6 +44,9 @@ class Waker {
 
 namespace detail {
 
+class BlockingCall;
+class HealthyCall;
+
 /// A place in a bulkhead's queue. Guarded by the bulkhead's lock.
 struct Waiter {
   Waker* waker = nullptr;
@@ -85,9 +88,15 @@ class Call {
 
  private:
   friend class Attempt;
+  friend class detail::BlockingCall;
+  friend class detail::HealthyCall;
   friend struct detail::Access;
 
   enum class Phase : std::uint8_t { wants_attempt, attempting, done };
+
+  Call(detail::PolicyState& state, detail::Tally::Seat seat, const CallOptions& options, Cancels cancels) noexcept;
+  /// Carries on where that call stopped.
+  Call(detail::HealthyCall& begun, const CallOptions& options, Cancels cancels) noexcept;
 
   void limit(const CallOptions& options) noexcept;
   void attempt_succeeded(Outcome outcome, bool late) noexcept;
@@ -140,8 +149,12 @@ class Attempt {
 
  private:
   friend class detail::PooledJob;
+  friend class detail::BlockingCall;
 
   enum class Gate : std::uint8_t { backoff, rate_wait, queue, passed };
+
+  /// Takes over what that call holds. If its work has run, this attempt is then ready to `finish`.
+  void carry_on(detail::HealthyCall& begun) noexcept;
 
   [[nodiscard]] bool pass_breaker() noexcept;
   [[nodiscard]] Step pass_rate_limit() noexcept;
@@ -149,7 +162,7 @@ class Attempt {
   [[nodiscard]] Step join_queue() noexcept;
   [[nodiscard]] Step resume_queue() noexcept;
   Step wait(Gate gate, TimePoint until) noexcept;
-  [[nodiscard]] Step start() noexcept;
+  Step start() noexcept;
   Step stop(ErrorKind kind, const detail::Name& by, std::optional<detail::Nanos> retry_after = {}) noexcept;
   void leave_gate() noexcept;
   void finish_troubled(Verdict verdict) noexcept;
@@ -165,6 +178,7 @@ class Attempt {
   detail::HangWatch hang_watch_;   // only if the caller can cut it off
   std::uint64_t reservation_ = 0;  // with the rate limiter
   Gate gate_ = Gate::backoff;
+  bool has_token_ = false;
   bool queued_ = false;     // it has waited since the breaker let it in
   bool own_limit_ = false;  // running out of time is the dependency's fault
 };

@@ -44,15 +44,20 @@ class Returned {
     if (exception_) exception_ = nullptr;
   }
 
+  /// The caller's result, when the last verdict was not an error.
+  Result value(Progress progress) {
+    Held& held = *held_;  // NOLINT(bugprone-unchecked-optional-access)
+    if constexpr (is_result<Held>) {
+      progress.late = progress.late || held.late();
+      progress.from_fallback = held.from_fallback();
+    }
+    return make_value<Result>(progress, Traits::value(held));
+  }
+
   /// The caller's result. The work's own exception comes out as an error; see `pass_exception`.
   Result conclude(const Ending& ending, const Name& policy) {
     if (!ending.verdict.is_error && held_) [[likely]] {
-      Progress progress{.attempts = ending.attempts, .outcome = ending.verdict.outcome, .late = ending.late};
-      if constexpr (is_result<Held>) {
-        progress.late = progress.late || held_->late();
-        progress.from_fallback = held_->from_fallback();
-      }
-      return make_value<Result>(progress, Traits::value(*held_));
+      return value({.attempts = ending.attempts, .outcome = ending.verdict.outcome, .late = ending.late});
     }
     Result result = error(ending, policy);
     if constexpr (!std::is_void_v<typename Traits::Cause>) {
@@ -76,7 +81,8 @@ class Returned {
         const Error& inner = held_->error();
         ending.mistake = Access::ending(inner).mistake;
         if (ending.reason == StopReason::not_retryable) ending.reason = inner.stop_reason();
-        return make_error<Result>(ending, Access::policy(inner), inner.exception());
+        const bool inner_story = is_refusal(inner.kind()) || ending.attempts == 1;
+        return make_error<Result>(ending, inner_story ? Access::policy(inner) : policy, inner.exception());
       }
     }
     return make_error<Result>(ending, policy, exception_);

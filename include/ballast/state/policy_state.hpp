@@ -14,17 +14,23 @@
 
 namespace ballast::detail {
 
-class BreakerCore;
-class BulkheadCore;
+class BreakerLane;
+class BulkheadLane;
 class LimiterCore;
 class PipelineCore;
 
 /// The stages that a call through a policy passes. A policy used alone is a pipeline of one stage.
 struct Stages {
   PipelineCore* pipeline = nullptr;
-  BreakerCore* breaker = nullptr;
+  BreakerLane* breaker = nullptr;
   LimiterCore* limiter = nullptr;
-  BulkheadCore* bulkhead = nullptr;
+  BulkheadLane* bulkhead = nullptr;
+
+  // What a healthy call needs to know of its pipeline.
+  Nanos first_limit = Nanos::max();  // the shorter of the deadline and the timeout
+  const std::atomic<std::int64_t>* budget_debt = nullptr;
+  bool budget_counts_calls = false;
+  bool retries = false;
 };
 
 /// Calls and permits do not hold a reference count, which would be a contended write. They count themselves

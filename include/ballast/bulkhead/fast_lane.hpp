@@ -1,0 +1,54 @@
+// Internal: the part of a bulkhead that calls pass while nobody waits, at one atomic write each way.
+//
+// `word_` holds the slots in use and a flag that is set while the queue has anyone in it. The flag turns away
+// newcomers and sends releases to the lock, where freed slots go to the head of the queue.
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+
+#include "ballast/state/policy_state.hpp"
+
+namespace ballast::detail {
+
+class BulkheadLane : public PolicyState {
+ public:
+  /// Never overtakes the queue. Counts no refusal.
+  [[nodiscard]] bool try_take() noexcept {
+    std::uint32_t word = word_.load(std::memory_order_relaxed);
+    while (word < limit_) {  // the flag is above any limit
+      if (word_.compare_exchange_weak(word, word + 1, std::memory_order_acquire, std::memory_order_relaxed))
+          [[likely]] {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /// Counts a slot that has been taken.
+  Tally::Seat hand_out() noexcept {
+    const Tally::Seat seat = enter();
+    tally_.add(seat, admitted);
+    return seat;
+  }
+
+  /// Must be the caller's last use of this object.
+  void give_back(Tally::Seat seat) noexcept {
+    if ((word_.fetch_sub(1, std::memory_order_release) & has_queue) != 0) [[unlikely]] pass_on();
+    leave(seat);
+  }
+
+ protected:
+  enum Counter : std::size_t { admitted = first_free, refused };
+  static constexpr std::uint32_t has_queue = 1U << 31;
+
+  using PolicyState::PolicyState;
+
+  std::uint32_t limit_ = 0;
+  alignas(64) std::atomic<std::uint32_t> word_{0};
+
+ private:
+  void pass_on() noexcept;
+};
+
+}  // namespace ballast::detail
