@@ -19,9 +19,9 @@ Ticket BreakerLane::admit_carefully(Nanos timeout) noexcept {
   const TimePoint until = refuses_until_.load(relaxed);
   const TimePoint estimate = clock_.estimate();
   const Ticket ticket = until != TimePoint{} && !clock_.reached(until, estimate)
-                            ? refuse(advice(until, estimate))
+                            ? Ticket::refusal(advice(until, estimate))
                             : core_of(*this).admit_locked(timeout);
-  if (ticket.word == refusal) {
+  if (ticket.refused()) {
     tally_.add(refused);
     announce_refusal(ErrorKind::circuit_open);
   }
@@ -30,7 +30,7 @@ Ticket BreakerLane::admit_carefully(Nanos timeout) noexcept {
 
 void BreakerLane::settle_carefully(Ticket ticket, TimePoint started, Outcome outcome) noexcept {
   if (outcome == Outcome::ignored) tally_.add(ignored);
-  if (outcome != Outcome::ignored || ticket.probe != 0) {
+  if (outcome != Outcome::ignored || ticket.probe() != 0) {
     core_of(*this).record(ticket, started, outcome);
   }
   tally_.add(left);
@@ -38,7 +38,7 @@ void BreakerLane::settle_carefully(Ticket ticket, TimePoint started, Outcome out
 
 BreakerCore::Turn::Turn(BreakerCore& core) noexcept : core_{core} {
   core.mutex_.lock();
-  const std::uint64_t current = core.machine_.generation() << 1;
+  const std::uint64_t current = Ticket::admission(core.machine_.generation()).bits();
   std::uint64_t successes = 0;
   core.tally_.for_each_cell([&](Tally::Cell& cell) {
     const std::uint64_t total = cell.values[succeeded].load(relaxed);
@@ -62,9 +62,10 @@ BreakerCore::BreakerCore(const BreakerOptions& options, const Clock& clock)
   stages_.breaker = this;
   if (const auto* rate = std::get_if<FailureRate>(&options.trip); rate != nullptr && rate->slow_after) {
     slow_after_ = rate->slow_after->get();
+    timed_ = true;
     precise_timing_ = slow_after_ < coarse_enough;
   }
-  reads_time_ = timed() || machine_.second_ends() != never;
+  reads_time_ = timed_ || machine_.second_ends() != never;
   machine_.catch_up();
   publish();
 }
@@ -82,7 +83,7 @@ BreakerSnapshot BreakerCore::snapshot() noexcept {
   publish();
   const Counts& window = machine_.counts();
   return {.state = machine_.state(),
-          .retry_after = machine_.state() == State::open ? advice(refuses_until_, now()) : std::nullopt,
+          .retry_after = machine_.state() == State::open ? if_finite(advice(refuses_until_, now())) : std::nullopt,
           .window_calls = window.calls,
           .window_failures = window.failures,
           .window_slow = window.slow,
@@ -105,32 +106,35 @@ bool BreakerCore::open_at(TimePoint time, std::optional<Nanos>& retry_after) noe
   const Turn turn{*this};
   const std::optional<TimePoint> until = machine_.refuses_until();
   if (machine_.state() == State::half_open || !until || *until <= time) return false;
-  retry_after = advice(*until, now());
+  retry_after = if_finite(advice(*until, now()));
   return true;
 }
 
 Ticket BreakerCore::admit_locked(Nanos timeout) noexcept {
   const Turn turn{*this};
   if (const std::optional<std::uint64_t> probe = machine_.admit(timeout)) {
-    return {.word = machine_.generation() << 1, .probe = *probe};
+    return Ticket::admission(machine_.generation(), *probe);
   }
   publish();
-  return refuse(advice(refuses_until_, now()));
+  return Ticket::refusal(advice(refuses_until_, now()));
 }
 
 void BreakerCore::record(Ticket ticket, TimePoint started, Outcome outcome) noexcept {
-  const bool slow = outcome != Outcome::ignored && timed() && stopwatch() - started > slow_after_;
+  const bool slow = outcome != Outcome::ignored && timed_ && stopwatch() - started > slow_after_;
   Tally::Cell* cell = tally_.mine();
 
   const Turn turn{*this};
   if (outcome == Outcome::success) {
     enter();  // a success counts as leaving, which this call has yet to do
-    if (const Tally::Seat seat = tally_.add(succeeded); seat.is_mine()) seat->bump(collected);
+    tally_.add(succeeded);
+    if (cell != nullptr) cell->bump(collected);
   }
   failed_ += outcome == Outcome::failure ? 1 : 0;
   slow_ += slow ? 1 : 0;
-  machine_.record(ticket.word >> 1, ticket.probe, outcome, slow);
-  if (cell != nullptr) update(cell->values[tag], machine_.generation() << 1);
+  if (ticket.generation_bits() == Ticket::admission(machine_.generation()).bits()) {
+    machine_.record(ticket.probe(), outcome, slow);
+  }
+  if (cell != nullptr) update(cell->values[tag], Ticket::admission(machine_.generation()).bits());
 }
 
 void BreakerCore::publish() noexcept {
@@ -139,7 +143,7 @@ void BreakerCore::publish() noexcept {
   update(second_ends_, machine_.second_ends());
   update(longest_advice_, machine_.last_open_time());
   update(refuses_until_, calm ? TimePoint{} : machine_.refuses_until().value_or(TimePoint{}));
-  update(word_, machine_.generation() << 1 | (calm ? 0 : careful));
+  update(word_, Ticket::admission(machine_.generation()).bits() | (calm ? 0 : careful));
 }
 
 std::uint64_t BreakerCore::arrivals() const noexcept {

@@ -23,8 +23,8 @@ class BreakerCore final : public BreakerLane, private BreakerMachine::Host {
   [[nodiscard]] bool open_at(TimePoint time, std::optional<Nanos>& retry_after) noexcept;
 
   /// No transition has happened since this ticket was given.
-  [[nodiscard]] bool is_current(const Ticket& ticket) const noexcept {
-    return (word_.load(std::memory_order_relaxed) & ~careful) == ticket.word;
+  [[nodiscard]] bool is_current(Ticket ticket) const noexcept {
+    return (word_.load(std::memory_order_relaxed) & ~careful) == ticket.generation_bits();
   }
 
   /// What to remember at the start of a call that its caller may cut off.

@@ -32,7 +32,8 @@ class BreakerMachine {
 
   /// Empty if refused; otherwise the probe's number, or 0 for an ordinary call.
   [[nodiscard]] std::optional<std::uint64_t> admit(Nanos timeout) noexcept;
-  void record(std::uint64_t generation, std::uint64_t probe, Outcome outcome, bool slow) noexcept;
+  /// For a call of this generation; older ones change nothing.
+  void record(std::uint64_t probe, Outcome outcome, bool slow) noexcept;
   /// Quick successes of this generation, made before `second_ends()`.
   void add_successes(std::uint64_t count) noexcept;
   /// An operator's decision.

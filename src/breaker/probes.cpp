@@ -2,14 +2,14 @@
 
 #include <algorithm>
 
+#include "ballast/breaker/ticket.hpp"
+
 namespace ballast::detail {
 
 Probes::Probes(const BreakerOptions& options)
-    : max_wait_{options.max_probe_wait},
-      slots_{static_cast<std::uint32_t>(options.probes)},
-      rule_{options.probe_rule} {
-  unanswered_.reserve(slots_);
-}
+    : max_wait_{options.max_probe_wait.value_or(Duration{}).get()},
+      slots_{static_cast<std::uint16_t>(options.probes)},
+      rule_{options.probe_rule} {}
 
 void Probes::clear() noexcept {
   unanswered_.clear();
@@ -20,8 +20,9 @@ std::uint64_t Probes::admit(TimePoint now, Nanos timeout) noexcept {
   if (full())
     std::erase_if(unanswered_, [now](const Unanswered& slot) { return slot.written_off_at <= now; });
   if (full()) return 0;
-  const Duration wait = max_wait_.value_or(std::max<Nanos>(std::chrono::seconds{60}, timeout));
-  unanswered_.push_back({++last_probe_, later(now, wait.get())});
+  const Nanos wait = max_wait_ != Nanos{} ? max_wait_ : std::max<Nanos>(std::chrono::seconds{60}, timeout);
+  last_probe_ = last_probe_ % (Ticket::probe_numbers - 1) + 1;
+  unanswered_.push_back({last_probe_, later(now, wait)});
   return last_probe_;
 }
 

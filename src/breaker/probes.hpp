@@ -37,9 +37,9 @@ class Probes {
 
   std::vector<Unanswered> unanswered_;
   Counts answers_;
-  std::uint64_t last_probe_ = 0;
-  std::optional<Duration> max_wait_;
-  std::uint32_t slots_;
+  Nanos max_wait_;  // zero for the default
+  std::uint32_t last_probe_ = 0;
+  std::uint16_t slots_;
   ProbeRule rule_;
 };
 

@@ -49,7 +49,7 @@ bool Attempt::pass_breaker() noexcept {
     stop(ErrorKind::circuit_open, breaker->name(), permit_.retry_after());
     return false;
   }
-  if (permit_.held_.ticket.probe != 0) call_.began_is_fresh_ = false;  // listeners may have run
+  if (permit_.held_.ticket.probe() != 0) call_.began_is_fresh_ = false;  // listeners may have run
   return true;
 }
 

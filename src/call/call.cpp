@@ -103,11 +103,10 @@ void Call::attempt_failed(const Verdict& verdict, bool cut_short, std::optional<
 void Call::attempt_refused(ErrorKind kind, const detail::Name& by,
                            std::optional<detail::Nanos> retry_after) noexcept {
   if (ending_.attempts == 0) {
-    ending_ = detail::Ending::refusal(kind, retry_after);
+    ending_ = detail::Ending::refusal(kind);
     policy_ = &by;
-  } else if (retry_after) {
-    ending_.verdict.retry_after = retry_after;
   }
+  if (retry_after) ending_.verdict.retry_after = retry_after;
   end_in_error(detail::Ending::reason_for(kind));
 }
 

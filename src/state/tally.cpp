@@ -2,7 +2,6 @@
 
 #include <memory>
 #include <mutex>
-#include <new>
 #include <utility>
 
 #include "state/thread_number.hpp"
@@ -18,6 +17,7 @@ constinit Tally::Entry Tally::no_entry{};
 constinit Tally::Table Tally::no_table{0, &no_entry, nullptr};
 
 Tally::~Tally() {
+  delete shared_cell_.load();
   for_each_cell([](Cell& cell) { delete &cell; });
   for (Table* table = table_.load(); table != &no_table;) {
     delete[] table->entries;
@@ -26,19 +26,18 @@ Tally::~Tally() {
 }
 
 std::uint64_t Tally::sum(std::size_t counter) const noexcept {
-  std::uint64_t total = without_cell_[counter].load(std::memory_order_acquire);
+  const Cell* shared = shared_cell_.load(std::memory_order_acquire);
+  std::uint64_t total = shared != nullptr ? shared->values[counter].load(std::memory_order_acquire) : 0;
   for_each_cell([&](const Cell& cell) { total += cell.values[counter].load(std::memory_order_acquire); });
   return total;
 }
 
-Tally::Seat Tally::enrol_and_add(std::size_t counter) noexcept {
-  Cell* cell = enrol();
-  if (cell == nullptr) {
-    without_cell_[counter].fetch_add(1, std::memory_order_release);
-    return {};
+void Tally::enrol_and_add(std::size_t counter) noexcept {
+  if (Cell* cell = mine()) {
+    cell->bump(counter);
+  } else {
+    shared_cell().values[counter].fetch_add(1, std::memory_order_release);
   }
-  cell->bump(counter);
-  return {cell, thread_number};
 }
 
 Tally::Cell* Tally::enrol() noexcept {
@@ -52,22 +51,26 @@ Tally::Cell* Tally::enrol() noexcept {
   if (table == &no_table || rival != nobody) {
     std::uint64_t mask = table->mask;
     while (rival != nobody && (rival & mask) == (thread_number & mask)) mask = 2 * mask + 1;
-    table = mask < numbered_threads ? grow(table, mask) : nullptr;
-    if (table == nullptr) return nullptr;
+    if (mask >= numbered_threads) return nullptr;
+    table = grow(table, mask);
   }
 
   Entry& entry = table->entry(thread_number);
-  entry.cell = new (std::nothrow) Cell;
-  if (entry.cell != nullptr) entry.owner.store(thread_number, std::memory_order_release);
+  entry.cell = std::make_unique<Cell>().release();
+  entry.owner.store(thread_number, std::memory_order_release);
   return entry.cell;
 }
 
-Tally::Table* Tally::grow(Table* table, std::uint64_t mask) noexcept {
-  std::unique_ptr<Table> grown{new (std::nothrow) Table{mask, nullptr, table}};
-  if (!grown) return nullptr;
-  grown->entries = new (std::nothrow) Entry[mask + 1];
-  if (grown->entries == nullptr) return nullptr;
+Tally::Cell& Tally::shared_cell() {
+  Cell* cell = shared_cell_.load();
+  if (cell != nullptr) return *cell;
+  auto fresh = std::make_unique<Cell>();
+  return shared_cell_.compare_exchange_strong(cell, fresh.get()) ? *fresh.release() : *cell;
+}
 
+Tally::Table* Tally::grow(Table* table, std::uint64_t mask) {
+  auto grown = std::make_unique<Table>(Table{mask, nullptr, table});
+  grown->entries = new Entry[mask + 1];
   for (std::uint64_t index = 0; index <= table->mask; ++index) {
     const std::uint64_t owner = table->entry(index).owner.load(std::memory_order_relaxed);
     if (owner == nobody) continue;

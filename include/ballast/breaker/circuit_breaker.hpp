@@ -54,7 +54,7 @@ class CircuitBreaker : public Policy {
     }
   }
 
-  Permit try_acquire() const noexcept { return Permit{lane()}; }
+  [[gnu::always_inline]] Permit try_acquire() const noexcept { return Permit{lane()}; }
 
   /// Also moves an open breaker whose time has passed to half-open.
   State state() const noexcept;
@@ -81,18 +81,20 @@ class CircuitBreaker : public Policy {
     const detail::Name& name = lane().name();
     Permit permit = try_acquire();
     if (!permit) {
-      return detail::make_error<detail::ResultOfWork<Work>>(
-          detail::Ending::refusal(ErrorKind::circuit_open, permit.retry_after()), name);
+      return detail::make_refusal<detail::ResultOfWork<Work>>(ErrorKind::circuit_open, permit.held_.ticket.advice(), name);
     }
     detail::Returned<detail::WorkReturns<Work>> returned;
+    const Verdict verdict = returned.capture(work);
+    if (!verdict.is_error) [[likely]] {
+      permit.record(verdict.outcome);
+      return returned.value({.attempts = 1, .outcome = verdict.outcome});
+    }
     detail::Ending ending{.attempts = 1};
-    ending.note(returned.capture(work));
-    // The work may have dropped the last handle, so the name can go with the permit. Only an error reads it.
-    std::optional<detail::Name> kept;
-    if (ending.verdict.is_error) kept.emplace(name);
-    permit.record(ending.verdict.outcome);
+    ending.note(verdict);
+    auto result = returned.conclude(ending, name);  // first: the permit may be all that keeps the name alive
+    permit.record(verdict.outcome);
     returned.pass_exception(ending);
-    return returned.conclude(ending, kept ? *kept : name);
+    return result;
   }
 };
 

@@ -24,8 +24,8 @@
 #include <algorithm>
 #include <atomic>
 #include <cstdint>
-#include <optional>
 
+#include "ballast/breaker/ticket.hpp"
 #include "ballast/outcome/verdict.hpp"
 #include "ballast/state/policy_state.hpp"
 
@@ -34,12 +34,6 @@ class Permit;
 }
 
 namespace ballast::detail {
-
-/// What a permit remembers of its admission. Passed by value, so that it can stay in registers.
-struct Ticket {
-  std::uint64_t word = 0;   // the generation, as in `word_` with the flag clear
-  std::uint64_t probe = 0;  // 0 unless it holds a probe slot
-};
 
 /// What tells afterwards whether a call that its caller cut off had hung.
 struct HangWatch {
@@ -56,18 +50,17 @@ class BreakerLane : public PolicyState {
  protected:
   friend class ballast::Permit;
 
-  /// In a ticket's `word`. Its `probe` then holds the nanoseconds to wait, or `no_advice`.
-  static constexpr std::uint64_t refusal = 1;
-  static constexpr std::uint64_t no_advice = ~std::uint64_t{0};
-
   [[nodiscard]] Ticket admit_carefully(Nanos timeout) noexcept;
 
-  [[nodiscard]] TimePoint start_timing() const noexcept { return timed() ? stopwatch() : TimePoint{}; }
+  [[nodiscard, gnu::always_inline]] TimePoint start_timing() const noexcept {
+    if (timed_) [[unlikely]] return stopwatch();
+    return {};
+  }
 
   /// Must be the caller's last use of this object.
-  void settle(Ticket ticket, TimePoint started, Tally::Seat seat, Outcome outcome) noexcept {
-    if (outcome == Outcome::success && seat.is_mine() && word_.load(std::memory_order_relaxed) == ticket.word &&
-        seat->values[tag].load(std::memory_order_relaxed) == ticket.word && (!reads_time_ || on_time(started)))
+  [[gnu::always_inline]] void settle(Ticket ticket, TimePoint started, Tally::Seat seat, Outcome outcome) noexcept {
+    if (outcome == Outcome::success && seat.is_mine() && word_.load(std::memory_order_relaxed) == ticket.bits() &&
+        seat->values[tag].load(std::memory_order_relaxed) == ticket.bits() && (!reads_time_ || on_time(started)))
         [[likely]] {
       seat->bump(succeeded);
     } else {
@@ -77,20 +70,14 @@ class BreakerLane : public PolicyState {
 
   static constexpr std::uint64_t careful = 1;
 
-  [[nodiscard]] bool timed() const noexcept { return slow_after_ != Nanos::max(); }
-
   /// The coarse clock serves where its error is under 1% of the threshold.
-  [[nodiscard]] TimePoint stopwatch() const noexcept {
+  [[nodiscard, gnu::always_inline]] TimePoint stopwatch() const noexcept {
     return precise_timing_ ? clock_.now() : clock_.estimate();
   }
 
-  static Ticket refuse(std::optional<Nanos> advice) noexcept {
-    return {.word = refusal, .probe = advice ? static_cast<std::uint64_t>(advice->count()) : no_advice};
-  }
-
   /// When a refused caller should try again. Probes may answer at any time, so never past one open time.
-  [[nodiscard]] std::optional<Nanos> advice(TimePoint until, TimePoint now) const noexcept {
-    if (until == never) return std::nullopt;
+  [[nodiscard]] Nanos advice(TimePoint until, TimePoint now) const noexcept {
+    if (until == never) return Nanos::max();
     return std::clamp(until - now, Nanos{}, longest_advice_.load(std::memory_order_relaxed));
   }
 
@@ -99,11 +86,12 @@ class BreakerLane : public PolicyState {
   std::atomic<TimePoint> refuses_until_{};     // zero unless open, or half-open and full
   std::atomic<Nanos> longest_advice_{};
   Nanos slow_after_ = Nanos::max();
+  bool timed_ = false;
   bool precise_timing_ = false;
   bool reads_time_ = false;
 
  private:
-  [[nodiscard]] bool on_time(TimePoint started) const noexcept {
+  [[nodiscard, gnu::always_inline]] bool on_time(TimePoint started) const noexcept {
     const TimePoint now = stopwatch();
     return now - started <= slow_after_ &&
            !clock_.reached(second_ends_.load(std::memory_order_relaxed), now);

@@ -33,22 +33,21 @@ class [[nodiscard]] Permit {
     }
     return *this;
   }
-  ~Permit() { record(Outcome::ignored); }
+  [[gnu::always_inline]] ~Permit() { record(Outcome::ignored); }
 
   /// False if refused, or once recorded.
   explicit operator bool() const& noexcept { return breaker_ != nullptr; }
   explicit operator bool() const&& = delete;  // keep the permit: if (auto permit = breaker.try_acquire())
 
   /// Only the first outcome counts, and none on a refused permit.
-  void record(Outcome outcome) noexcept {
+  [[gnu::always_inline]] void record(Outcome outcome) noexcept {
     if (breaker_ == nullptr) return;
     std::exchange(breaker_, nullptr)->settle(held_.ticket, held_.started, held_.seat, outcome);
   }
 
   /// For a refused permit, when to try again. Empty while the breaker is open with no end.
   [[nodiscard]] std::optional<std::chrono::nanoseconds> retry_after() const noexcept {
-    if (!refused() || held_.ticket.probe == Lane::no_advice) return std::nullopt;
-    return std::chrono::nanoseconds{held_.ticket.probe};
+    return detail::if_finite(held_.ticket.advice());
   }
 
  private:
@@ -57,29 +56,28 @@ class [[nodiscard]] Permit {
   friend class detail::HealthyCall;
   using Lane = detail::BreakerLane;
 
-  explicit Permit(Lane& breaker) noexcept { acquire(breaker, {}); }
+  [[gnu::always_inline]] explicit Permit(Lane& breaker) noexcept { acquire(breaker, {}); }
 
-  bool acquire(Lane& breaker, detail::Nanos timeout) noexcept {
+  [[gnu::always_inline]] bool acquire(Lane& breaker, detail::Nanos timeout) noexcept {
     if (acquire_if_calm(breaker)) [[likely]] return true;
     held_.ticket = breaker.admit_carefully(timeout);
-    if (refused()) return false;
+    if (held_.ticket.refused()) return false;
     hold(breaker);
     return true;
   }
-  bool acquire_if_calm(Lane& breaker) noexcept {
+  [[gnu::always_inline]] bool acquire_if_calm(Lane& breaker) noexcept {
     const std::uint64_t word = breaker.word_.load(std::memory_order_relaxed);
     if ((word & Lane::careful) != 0) return false;
-    held_.ticket = {.word = word};
+    held_.ticket = detail::Ticket{word};
     hold(breaker);
     return true;
   }
-  void hold(Lane& breaker) noexcept {
+  [[gnu::always_inline]] void hold(Lane& breaker) noexcept {
     breaker_ = &breaker;
     held_.seat = breaker.enter();
     restart_timing();
   }
-  void restart_timing() noexcept { held_.started = breaker_->start_timing(); }
-  [[nodiscard]] bool refused() const noexcept { return (held_.ticket.word & Lane::refusal) != 0; }
+  [[gnu::always_inline]] void restart_timing() noexcept { held_.started = breaker_->start_timing(); }
 
   struct Held {
     detail::Ticket ticket;

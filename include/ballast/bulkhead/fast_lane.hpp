@@ -14,7 +14,7 @@ namespace ballast::detail {
 class BulkheadLane : public PolicyState {
  public:
   /// Never overtakes the queue. Counts no refusal.
-  [[nodiscard]] bool try_take() noexcept {
+  [[nodiscard, gnu::always_inline]] bool try_take() noexcept {
     std::uint32_t word = word_.load(std::memory_order_relaxed);
     while (word < limit_) {  // the flag is above any limit
       if (word_.compare_exchange_weak(word, word + 1, std::memory_order_acquire, std::memory_order_relaxed))
@@ -26,14 +26,14 @@ class BulkheadLane : public PolicyState {
   }
 
   /// Counts a slot that has been taken.
-  Tally::Seat hand_out() noexcept {
+  [[gnu::always_inline]] Tally::Seat hand_out() noexcept {
     const Tally::Seat seat = enter();
     tally_.add(seat, admitted);
     return seat;
   }
 
   /// Must be the caller's last use of this object.
-  void give_back(Tally::Seat seat) noexcept {
+  [[gnu::always_inline]] void give_back(Tally::Seat seat) noexcept {
     if ((word_.fetch_sub(1, std::memory_order_release) & has_queue) != 0) [[unlikely]] pass_on();
     leave(seat);
   }

@@ -29,13 +29,13 @@ class [[nodiscard]] Slot {
     }
     return *this;
   }
-  ~Slot() { release(); }
+  [[gnu::always_inline]] ~Slot() { release(); }
 
   /// False if refused, or once released.
   explicit operator bool() const& noexcept { return bulkhead_ != nullptr; }
   explicit operator bool() const&& = delete;  // keep the slot: if (auto slot = bulkhead.try_acquire())
 
-  void release() noexcept {
+  [[gnu::always_inline]] void release() noexcept {
     if (bulkhead_ != nullptr) std::exchange(bulkhead_, nullptr)->give_back(seat_);
   }
 
@@ -45,12 +45,12 @@ class [[nodiscard]] Slot {
   friend class detail::BulkheadCore;
   friend class detail::HealthyCall;
 
-  bool acquire(detail::BulkheadLane& bulkhead) noexcept {
+  [[gnu::always_inline]] bool acquire(detail::BulkheadLane& bulkhead) noexcept {
     if (!bulkhead.try_take()) return false;
     hold(bulkhead);
     return true;
   }
-  void hold(detail::BulkheadLane& bulkhead) noexcept {
+  [[gnu::always_inline]] void hold(detail::BulkheadLane& bulkhead) noexcept {
     bulkhead_ = &bulkhead;
     seat_ = bulkhead.hand_out();
   }

@@ -64,7 +64,7 @@ class WorkRunner final : public BlockingCall::Runner {
 };
 
 template <class Handle, class Work, class Conclusion>
-ResultOfWork<Work> call_blocking(const Handle& policy, const CallOptions& options, Work& work,
+[[gnu::always_inline]] inline ResultOfWork<Work> call_blocking(const Handle& policy, const CallOptions& options, Work& work,
                                  const Conclusion& conclusion) {
   PolicyState& state = Access::state(policy);
   WorkRunner<Work> runner{work};

@@ -41,7 +41,7 @@ class Context {
   /// No deadline and no cancellation.
   Context() noexcept = default;
   explicit Context(ContextOptions options, Clock clock = {});
-  ~Context() {
+  [[gnu::always_inline]] ~Context() {
     if (signals_.load(std::memory_order_relaxed) != nullptr) drop_signals();
   }
   Context(const Context&) = delete;
@@ -98,7 +98,7 @@ class Context {
   friend class detail::StopSignals;
 
   /// The work returned a value, in time, and had nothing to add.
-  [[nodiscard]] bool went_smoothly(const Verdict& verdict) const noexcept {
+  [[nodiscard, gnu::always_inline]] bool went_smoothly(const Verdict& verdict) const noexcept {
     return !verdict.is_error && !verdict.interrupted && !reported_ && !expired();
   }
   /// Combines the classifier's verdict with what the work reported.

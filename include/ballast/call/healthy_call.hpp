@@ -14,13 +14,13 @@ void note_success(PipelineCore& pipeline) noexcept;
 
 class HealthyCall {
  public:
-  [[nodiscard]] static bool suits(const PolicyState& state, const CallOptions& options) noexcept {
+  [[nodiscard, gnu::always_inline]] static bool suits(const PolicyState& state, const CallOptions& options) noexcept {
     return options.parent == nullptr && !options.deadline && !options.stop.stop_possible() &&
            !state.stages().budget_counts_calls;
   }
 
-  explicit HealthyCall(PolicyState& state) noexcept : state_{&state}, seat_{state.enter()} {}
-  ~HealthyCall() {
+  [[gnu::always_inline]] explicit HealthyCall(PolicyState& state) noexcept : state_{&state}, seat_{state.enter()} {}
+  [[gnu::always_inline]] ~HealthyCall() {
     if (state_ != nullptr) [[unlikely]] abandon();
   }
   HealthyCall(const HealthyCall&) = delete;
@@ -57,7 +57,9 @@ class HealthyCall {
     if (stages.budget_debt != nullptr && stages.budget_debt->load(std::memory_order_relaxed) != 0) [[unlikely]] {
       note_success(*stages.pipeline);
     }
-    std::exchange(state_, nullptr)->leave(seat_, stages.pipeline != nullptr ? PolicyState::succeeded : PolicyState::left);
+    PolicyState& state = *std::exchange(state_, nullptr);
+    // A branch, not a computed counter: a store whose address comes late holds up the loads behind it.
+    stages.pipeline != nullptr ? state.leave(seat_, PolicyState::succeeded) : state.leave(seat_);
     return true;
   }
 

@@ -35,12 +35,11 @@ struct Ending {
   bool cut_short = false;  // by this call's time limit or cancellation, whatever the work returned
   bool late = false;
 
-  static constexpr Ending refusal(ErrorKind kind, std::optional<Nanos> retry_after) noexcept {
+  [[gnu::always_inline]] static constexpr Ending refusal(ErrorKind kind) noexcept {
     return {.verdict = {.outcome = Outcome::ignored,
                         .is_error = true,
                         .interrupted = !is_refusal(kind),
-                        .kind = kind,
-                        .retry_after = retry_after},
+                        .kind = kind},
             .reason = reason_for(kind)};
   }
 
@@ -72,6 +71,12 @@ class Error {
   Error(const detail::Ending& ending, const detail::Name& policy,  // NOLINT(modernize-pass-by-value)
         std::exception_ptr exception = {}) noexcept
       : ending_{ending}, policy_{policy}, exception_{std::move(exception)} {}
+
+  /// A refusal, built in place because they come in floods.
+  [[gnu::always_inline]] Error(ErrorKind kind, detail::Nanos advice, const detail::Name& policy) noexcept  // NOLINT(modernize-pass-by-value)
+      : ending_{detail::Ending::refusal(kind)}, policy_{policy} {
+    if (advice != detail::Nanos::max()) ending_.verdict.retry_after.emplace(advice);
+  }
 
   [[nodiscard]] ErrorKind kind() const noexcept { return ending_.verdict.kind; }
 
@@ -112,7 +117,7 @@ class Error {
 template <class Cause>
 class ErrorWith : public Error {
  public:
-  ErrorWith(Error error, std::optional<Cause> cause) : Error{std::move(error)}, cause_{std::move(cause)} {}
+  using Error::Error;
 
   /// The dependency's last reply or error. Empty if no attempt returned one.
   [[nodiscard]] const std::optional<Cause>& cause() const noexcept { return cause_; }

@@ -128,12 +128,12 @@ R make_value(Progress progress, Args&&... args) {
 template <class R>
 R make_error(const Ending& ending, const Name& policy, std::exception_ptr exception = {}) {
   const Progress progress{.attempts = ending.attempts, .late = ending.late};
-  if constexpr (std::is_same_v<typename R::error_type, Error>) {
-    return Access::make<R>(progress, std::in_place_index<1>, ending, policy, std::move(exception));
-  } else {
-    return Access::make<R>(progress, std::in_place_index<1>, Error{ending, policy, std::move(exception)},
-                           std::nullopt);
-  }
+  return Access::make<R>(progress, std::in_place_index<1>, ending, policy, std::move(exception));
+}
+
+template <class R>
+R make_refusal(ErrorKind kind, Nanos advice, const Name& policy) {
+  return Access::make<R>(Progress{}, std::in_place_index<1>, kind, advice, policy);
 }
 
 }  // namespace detail

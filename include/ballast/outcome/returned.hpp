@@ -20,7 +20,8 @@ class Returned {
   /// Runs the work and says what came of it. Throws only what a classifier throws.
   template <class Work>
   Verdict capture(Work&& work) {
-    clear();  // a discarded reply may hold a connection that this attempt needs
+    // A discarded reply may hold a connection that this attempt needs.
+    if (held_ || exception_) [[unlikely]] clear();
     try {
       if constexpr (std::is_void_v<W>) {
         std::forward<Work>(work)();
@@ -45,7 +46,7 @@ class Returned {
   }
 
   /// The caller's result, when the last verdict was not an error.
-  Result value(Progress progress) {
+  [[gnu::always_inline]] Result value(Progress progress) {
     Held& held = *held_;  // NOLINT(bugprone-unchecked-optional-access)
     if constexpr (is_result<Held>) {
       progress.late = progress.late || held.late();

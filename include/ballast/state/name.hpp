@@ -23,7 +23,7 @@ class Name {
   }
 
  private:
-  std::array<char, 47> short_{};
+  std::array<char, 31> short_{};
   std::uint8_t length_ = 0;
   std::shared_ptr<const std::string> long_;
 };

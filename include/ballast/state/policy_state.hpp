@@ -45,9 +45,9 @@ class PolicyState {
   PolicyState(const PolicyState&) = delete;
   PolicyState& operator=(const PolicyState&) = delete;
 
-  Tally::Seat enter() noexcept { return tally_.add(entered); }
+  [[gnu::always_inline]] Tally::Seat enter() noexcept { return tally_.add(entered); }
   /// Must be the caller's last use of this object.
-  void leave(Tally::Seat seat, Counter how = left) noexcept { tally_.add(seat, how); }
+  [[gnu::always_inline]] void leave(Tally::Seat seat, Counter how = left) noexcept { tally_.add(seat, how); }
   /// Never too few.
   [[nodiscard]] std::uint64_t users() const noexcept;
 

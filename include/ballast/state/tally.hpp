@@ -25,7 +25,7 @@ class Tally {
 
     /// Only the owner writes a counter, so a load and a store make an exact increment. Release, so that a
     /// reader who sees the count also sees what the owner did before.
-    void bump(std::size_t counter) noexcept {
+    [[gnu::always_inline]] void bump(std::size_t counter) noexcept {
       values[counter].store(values[counter].load(std::memory_order_relaxed) + 1, std::memory_order_release);
     }
   };
@@ -34,7 +34,7 @@ class Tally {
   class Seat {
    public:
     Seat() noexcept = default;
-    /// False on another thread, and if there was no cell.
+    /// False on another thread, and if it had no cell yet.
     [[nodiscard]] bool is_mine() const noexcept { return thread_ == thread_number; }
     Cell* operator->() const noexcept { return cell_; }
 
@@ -51,22 +51,25 @@ class Tally {
   Tally(const Tally&) = delete;
   Tally& operator=(const Tally&) = delete;
 
-  /// This thread's cell. Null if the thread is exiting, is one of more than 4,096, or memory has run out.
+  /// This thread's cell. Null if the thread is exiting, or is one of more than 4,096.
   [[nodiscard]] Cell* mine() noexcept {
-    const Entry& entry = likely_entry();
+    const Entry& entry = likely_entry(thread_number);
     return entry.owner.load(std::memory_order_acquire) == thread_number ? entry.cell : enrol();
   }
 
-  Seat add(std::size_t counter) noexcept {
+  [[gnu::always_inline]] Seat add(std::size_t counter) noexcept {
     const std::uint64_t thread = thread_number;
-    const Entry& entry = likely_entry();
-    if (entry.owner.load(std::memory_order_acquire) != thread) [[unlikely]] return enrol_and_add(counter);
+    const Entry& entry = likely_entry(thread);
+    if (entry.owner.load(std::memory_order_acquire) != thread) [[unlikely]] {
+      enrol_and_add(counter);
+      return {};
+    }
     Cell* cell = entry.cell;
     cell->bump(counter);
     return {cell, thread};
   }
 
-  void add(Seat seat, std::size_t counter) noexcept {
+  [[gnu::always_inline]] void add(Seat seat, std::size_t counter) noexcept {
     if (seat.is_mine()) [[likely]] {
       seat->bump(counter);
     } else {
@@ -103,13 +106,14 @@ class Tally {
   };
 
   /// A new table's entries are published before its mask, so a mismatched pair can only miss.
-  [[nodiscard]] const Entry& likely_entry() const noexcept {
-    const std::uint64_t index = thread_number & mask_.load(std::memory_order_acquire);
+  [[nodiscard, gnu::always_inline]] const Entry& likely_entry(std::uint64_t thread) const noexcept {
+    const std::uint64_t index = thread & mask_.load(std::memory_order_acquire);
     return entries_.load(std::memory_order_acquire)[index];
   }
-  Seat enrol_and_add(std::size_t counter) noexcept;
+  void enrol_and_add(std::size_t counter) noexcept;
   Cell* enrol() noexcept;
-  Table* grow(Table* table, std::uint64_t mask) noexcept;
+  Table* grow(Table* table, std::uint64_t mask);
+  Cell& shared_cell();
 
   static Entry no_entry;
   static Table no_table;
@@ -117,7 +121,7 @@ class Tally {
   std::atomic<std::uint64_t> mask_{0};  // these two repeat the table's, one load nearer
   std::atomic<Entry*> entries_{&no_entry};
   std::atomic<Table*> table_{&no_table};
-  std::array<std::atomic<std::uint64_t>, width> without_cell_{};
+  std::atomic<Cell*> shared_cell_{nullptr};  // for threads without one of their own
 };
 
 }  // namespace ballast::detail

@@ -8,6 +8,7 @@
 #include <chrono>
 #include <compare>
 #include <cstdint>
+#include <optional>
 #include <ratio>
 #include <type_traits>
 
@@ -26,6 +27,12 @@ inline constexpr TimePoint never = TimePoint::max();
 /// `time + length` for a length that is not negative; `never` on overflow.
 constexpr TimePoint later(TimePoint time, Nanos length) noexcept {
   return length == Nanos::max() || time.time_since_epoch() > Nanos::max() - length ? never : time + length;
+}
+
+/// Hot paths use the maximum for "none", since an optional does not travel in a register.
+constexpr std::optional<Nanos> if_finite(Nanos length) noexcept {
+  if (length == Nanos::max()) return std::nullopt;
+  return length;
 }
 
 }  // namespace detail
