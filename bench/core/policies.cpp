@@ -39,13 +39,16 @@ auto breaker_with(const FailureRate& rule) {
   return [rule] { return CircuitBreaker{{.trip = rule}}; };
 }
 
-constexpr auto admit_and_succeed = [](const CircuitBreaker& breaker, std::uint32_t /*index*/) {
+// Inlined into the timing loop, as the baseline is.
+constexpr auto admit_and_succeed =
+    [](const CircuitBreaker& breaker, std::uint32_t /*index*/) __attribute__((always_inline)) {
   Permit permit = breaker.try_acquire();
   expect(static_cast<bool>(permit));
   permit.record(Outcome::success);
 };
 
-constexpr auto admit_and_sometimes_fail = [](const CircuitBreaker& breaker, std::uint32_t index) {
+constexpr auto admit_and_sometimes_fail =
+    [](const CircuitBreaker& breaker, std::uint32_t index) __attribute__((always_inline)) {
   Permit permit = breaker.try_acquire();
   expect(static_cast<bool>(permit));
   permit.record(shuffled_outcomes[index % shuffled_outcomes.size()]);

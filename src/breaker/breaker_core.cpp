@@ -83,7 +83,8 @@ BreakerSnapshot BreakerCore::snapshot() noexcept {
   publish();
   const Counts& window = machine_.counts();
   return {.state = machine_.state(),
-          .retry_after = machine_.state() == State::open ? if_finite(advice(refuses_until_, now())) : std::nullopt,
+          .retry_after =
+              machine_.state() == State::open ? if_finite(advice(refuses_until_, now())) : std::nullopt,
           .window_calls = window.calls,
           .window_failures = window.failures,
           .window_slow = window.slow,

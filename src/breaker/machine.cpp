@@ -25,8 +25,7 @@ std::optional<std::uint64_t> BreakerMachine::admit(Nanos timeout) noexcept {
   return probe != 0 ? std::optional{probe} : std::nullopt;
 }
 
-void BreakerMachine::record(std::uint64_t probe, Outcome outcome,
-                            bool slow) noexcept {
+void BreakerMachine::record(std::uint64_t probe, Outcome outcome, bool slow) noexcept {
   if (probe != 0) probes_.release(probe);
   if (outcome == Outcome::ignored) return;
 

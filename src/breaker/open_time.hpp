@@ -24,7 +24,8 @@ class OpenTime {
     if (const auto* fixed = std::get_if<Duration>(&options.open_for)) {
       rule_ = Growing{.backoff = Backoff::constant(*fixed)};
     } else if (const auto* backoff = std::get_if<Backoff>(&options.open_for)) {
-      rule_ = Growing{.backoff = *backoff};
+      rule_.emplace<Growing>(Growing{.backoff = *backoff}).backoff.jitter =
+          backoff->jitter.value_or(Jitter::equal);
     }
   }
 

@@ -9,7 +9,8 @@ BlockingCall::BlockingCall(Runner& runner, const Policy& policy, const CallOptio
   make_attempts(runner);
 }
 
-BlockingCall::BlockingCall(Runner& runner, HealthyCall& begun, const CallOptions& options, const Verdict* verdict)
+BlockingCall::BlockingCall(Runner& runner, HealthyCall& begun, const CallOptions& options,
+                           const Verdict* verdict)
     : call_{begun, options, Call::Cancels::by_token} {
   {
     ThreadWaker waker;

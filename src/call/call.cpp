@@ -20,7 +20,8 @@ Call::Call(detail::HealthyCall& begun, const CallOptions& options, Cancels cance
   limit(options);
 }
 
-Call::Call(detail::PolicyState& state, detail::Tally::Seat seat, const CallOptions& options, Cancels cancels) noexcept
+Call::Call(detail::PolicyState& state, detail::Tally::Seat seat, const CallOptions& options,
+           Cancels cancels) noexcept
     : state_{state},
       seat_{seat},
       stages_{state_.stages()},
@@ -130,7 +131,8 @@ std::optional<StopReason> Call::plan_retry(const Verdict& verdict) noexcept {
       detail::later(retry_at_, options.min_time_left.get()) > scope_.deadline_) {
     return StopReason::deadline;
   }
-  if (stages_.breaker != nullptr && core_of(*stages_.breaker).open_at(retry_at_, ending_.verdict.retry_after)) {
+  if (stages_.breaker != nullptr &&
+      core_of(*stages_.breaker).open_at(retry_at_, ending_.verdict.retry_after)) {
     return StopReason::circuit_open;
   }
   if (budget != nullptr && !budget->grant(affordable)) {

@@ -29,7 +29,9 @@ std::string to_string(const Event& event) {
       line << "attempt " << std::to_string(event.attempt) << " in " << detail::duration_text(event.delay);
       break;
     case EventKind::timed_out: line << "attempt " << std::to_string(event.attempt) << " timed out"; break;
-    case EventKind::call_failed: line.ending(event.error, event.attempt, event.stop_reason); break;
+    case EventKind::call_failed:
+      (line << "call ended, ").ending(event.error, event.attempt, event.stop_reason);
+      break;
     case EventKind::fell_back: line << "fell back, " << detail::in_words(event.error); break;
   }
   return std::move(line).text();

@@ -22,8 +22,8 @@ LogLine& LogLine::operator<<(std::string_view text) {
 void LogLine::ending(ErrorKind kind, int attempts, StopReason reason) {
   *this << in_words(kind);
   if (attempts == 0) return;
-  *this << " after " << std::to_string(attempts) << (attempts == 1 ? " attempt (" : " attempts (")
-        << to_string(reason) << ")";
+  *this << " after " << std::to_string(attempts) << (attempts == 1 ? " attempt" : " attempts");
+  if (attempts > 1 || reason != StopReason::attempts_used) *this << " (" << to_string(reason) << ")";
 }
 
 }  // namespace ballast::detail

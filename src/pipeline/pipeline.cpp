@@ -12,17 +12,16 @@ namespace {
 
 template <class Options, class Shared>
 void adopt_clock(const Stage<Options, Shared>& stage, Clock& clock) {
-  const auto* shared = std::get_if<Shared>(&stage);
+  const auto* shared = stage.shared();
   if (shared != nullptr && !clock.is_manual()) clock = shared->clock();
 }
 
 template <class Options, class Shared>
 void check_stage(const Stage<Options, Shared>& stage, const std::string& option, const Clock& clock,
                  Faults& faults) {
-  if (const auto* options = std::get_if<Options>(&stage)) {
+  if (const auto* options = stage.options()) {
     check(*options, faults.under(option + "."));
-  } else if (const auto* shared = std::get_if<Shared>(&stage);
-             shared != nullptr && shared->clock() != clock) {
+  } else if (const auto* shared = stage.shared(); shared != nullptr && shared->clock() != clock) {
     faults.under("").add(option, "reads another clock; it must read the pipeline's");
   }
 }
@@ -38,7 +37,7 @@ std::shared_ptr<PolicyState> make_pipeline(const PipelineOptions& options, const
   Faults faults{"pipeline", options.name};
   if (options.deadline) faults.positive("deadline", *options.deadline);
   if (options.timeout) faults.positive("timeout", *options.timeout);
-  if (options.retry) check(*options.retry, faults.under("retry."));
+  if (options.retry) check(*options.retry.options(), faults.under("retry."));
   check_stage(options.breaker, "breaker", chosen, faults);
   check_stage(options.rate_limit, "rate_limit", chosen, faults);
   check_stage(options.bulkhead, "bulkhead", chosen, faults);

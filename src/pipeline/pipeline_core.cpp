@@ -8,8 +8,8 @@ namespace {
 template <class Options, class Shared>
 std::optional<Shared> make_stage(const Stage<Options, Shared>& stage, const std::string& name,
                                  const Clock& clock) {
-  if (const auto* shared = std::get_if<Shared>(&stage)) return *shared;
-  const auto* given = std::get_if<Options>(&stage);
+  if (const auto* shared = stage.shared()) return *shared;
+  const auto* given = stage.options();
   if (given == nullptr) return std::nullopt;
   Options options = *given;
   if (options.name.empty()) options.name = name;
@@ -26,7 +26,7 @@ PipelineCore::PipelineCore(const PipelineOptions& options, const Clock& clock)
       rate_limiter{make_stage(options.rate_limit, options.name, clock)},
       bulkhead{make_stage(options.bulkhead, options.name, clock)} {
   if (options.retry) {
-    const std::optional<RetryBudget>& shared = retry.emplace(*options.retry, clock).budget();
+    const std::optional<RetryBudget>& shared = retry.emplace(*options.retry.options(), clock).budget();
     if (shared) budget = &Access::state(*shared);
   }
   stages_.pipeline = this;

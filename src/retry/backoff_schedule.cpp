@@ -41,7 +41,7 @@ Nanos next_wait(const Backoff& backoff, BackoffProgress& progress, double unifor
   const Nanos cap = cap_of(backoff);
   // The cap applies before the jitter, so that waits stay spread out there.
   Nanos wait = scaled(initial, std::pow(backoff.multiplier, progress.waits), cap);
-  switch (backoff.jitter) {
+  switch (backoff.jitter.value_or(Jitter::full)) {
     case Jitter::none: break;
     case Jitter::full: wait = between({}, wait, uniform); break;
     case Jitter::equal: wait = between(wait / 2, wait, uniform); break;

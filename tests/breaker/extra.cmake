@@ -1,2 +1,2 @@
 # The simulated incidents take half a minute under ThreadSanitizer.
-set(test_timeout 180 PARENT_SCOPE)
+set(test_timeout 180)

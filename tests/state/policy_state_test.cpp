@@ -39,7 +39,7 @@ class StateLifetime : public testing::Test {
 TEST_F(StateLifetime, AnIdleStateGoesWithItsLastHandle) {
   auto state = make();
   state->enter();
-  state->leave();
+  state->leave({});
   EXPECT_EQ(alive(), 1);
   state.reset();
   EXPECT_EQ(alive(), 0);
@@ -49,7 +49,7 @@ TEST_F(StateLifetime, AStateInUseStaysUntilItsUserHasLeft) {
   PolicyState* state = orphan();
   retire_others(10);
   ASSERT_EQ(alive(), 1);
-  state->leave();
+  state->leave({});
   retire_others();
   EXPECT_EQ(alive(), 0);
 }
@@ -57,9 +57,9 @@ TEST_F(StateLifetime, AStateInUseStaysUntilItsUserHasLeft) {
 TEST_F(StateLifetime, UsersMayLeaveOnAnotherThread) {
   const auto state = make();
   for (int user = 0; user < 10; ++user) state->enter();
-  together(7, [&](std::size_t) { state->leave(); });
+  together(7, [&](std::size_t) { state->leave({}); });
   EXPECT_EQ(state->users(), 3U);
-  for (int user = 0; user < 3; ++user) state->leave();
+  for (int user = 0; user < 3; ++user) state->leave({});
   EXPECT_EQ(state->users(), 0U);
 }
 
@@ -69,17 +69,17 @@ TEST_F(StateLifetime, AUserIsNeverMissedWhileOthersComeAndGo) {
   together(3, [&](std::size_t) {
     for (int round = 0; round < 20'000; ++round) {
       state->enter();
-      state->leave();
+      state->leave({});
       const std::uint64_t users = state->users();
       ASSERT_TRUE(users >= 1 && users <= 60'001) << users;
     }
   });
-  state->leave();
+  state->leave({});
 }
 
 TEST_F(StateLifetime, OrphansDoNotPileUp) {
   for (int count = 0; count < 10'000; ++count) {
-    orphan()->leave();
+    orphan()->leave({});
     ASSERT_LE(alive(), 4);
   }
 }
@@ -88,7 +88,7 @@ TEST_F(StateLifetime, ManyOrphansAreAllFreedByRacingThreads) {
   together(4, [&](std::size_t) {
     std::vector<PolicyState*> orphans(500);
     for (PolicyState*& state : orphans) state = orphan();
-    for (PolicyState* state : orphans) state->leave();
+    for (PolicyState* state : orphans) state->leave({});
   });
   retire_others(2000);
   EXPECT_EQ(alive(), 0);

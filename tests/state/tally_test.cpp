@@ -19,7 +19,6 @@ std::size_t cells_of(const Tally& tally) {
 
 TEST(TallyCounts, AnUnusedTallyHasNoCell) {
   Tally tally;
-  EXPECT_EQ(tally.find(), nullptr);
   EXPECT_EQ(tally.sum(0), 0U);
   EXPECT_EQ(cells_of(tally), 0U);
 }
@@ -42,7 +41,7 @@ TEST(TallyCounts, HundredsOfLiveThreadsEachKeepOneCell) {
     const Tally::Cell* first = tally.mine();
     for (int count = 0; count < 200; ++count) tally.add(1);
     all_alive.arrive_and_wait();
-    EXPECT_EQ(tally.find(), first);
+    EXPECT_EQ(tally.mine(), first);
   });
   EXPECT_EQ(tally.sum(1), 60'000U);
   EXPECT_EQ(cells_of(tally), 300U);

@@ -81,7 +81,8 @@ class CircuitBreaker : public Policy {
     const detail::Name& name = lane().name();
     Permit permit = try_acquire();
     if (!permit) {
-      return detail::make_refusal<detail::ResultOfWork<Work>>(ErrorKind::circuit_open, permit.held_.ticket.advice(), name);
+      return detail::make_refusal<detail::ResultOfWork<Work>>(ErrorKind::circuit_open,
+                                                              permit.held_.ticket.advice(), name);
     }
     detail::Returned<detail::WorkReturns<Work>> returned;
     const Verdict verdict = returned.capture(work);

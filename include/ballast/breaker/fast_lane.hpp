@@ -53,15 +53,18 @@ class BreakerLane : public PolicyState {
   [[nodiscard]] Ticket admit_carefully(Nanos timeout) noexcept;
 
   [[nodiscard, gnu::always_inline]] TimePoint start_timing() const noexcept {
-    if (timed_) [[unlikely]] return stopwatch();
+    if (timed_) [[unlikely]]
+      return stopwatch();
     return {};
   }
 
   /// Must be the caller's last use of this object.
-  [[gnu::always_inline]] void settle(Ticket ticket, TimePoint started, Tally::Seat seat, Outcome outcome) noexcept {
-    if (outcome == Outcome::success && seat.is_mine() && word_.load(std::memory_order_relaxed) == ticket.bits() &&
-        seat->values[tag].load(std::memory_order_relaxed) == ticket.bits() && (!reads_time_ || on_time(started)))
-        [[likely]] {
+  [[gnu::always_inline]] void settle(Ticket ticket, TimePoint started, Tally::Seat seat,
+                                     Outcome outcome) noexcept {
+    if (outcome == Outcome::success && seat.is_mine() &&
+        word_.load(std::memory_order_relaxed) == ticket.bits() &&
+        seat->values[tag].load(std::memory_order_relaxed) == ticket.bits() &&
+        (!reads_time_ || on_time(started))) [[likely]] {
       seat->bump(succeeded);
     } else {
       settle_carefully(ticket, started, outcome);
@@ -93,8 +96,7 @@ class BreakerLane : public PolicyState {
  private:
   [[nodiscard, gnu::always_inline]] bool on_time(TimePoint started) const noexcept {
     const TimePoint now = stopwatch();
-    return now - started <= slow_after_ &&
-           !clock_.reached(second_ends_.load(std::memory_order_relaxed), now);
+    return now - started <= slow_after_ && !clock_.reached(second_ends_.load(std::memory_order_relaxed), now);
   }
 
   void settle_carefully(Ticket ticket, TimePoint started, Outcome outcome) noexcept;

@@ -59,7 +59,8 @@ class [[nodiscard]] Permit {
   [[gnu::always_inline]] explicit Permit(Lane& breaker) noexcept { acquire(breaker, {}); }
 
   [[gnu::always_inline]] bool acquire(Lane& breaker, detail::Nanos timeout) noexcept {
-    if (acquire_if_calm(breaker)) [[likely]] return true;
+    if (acquire_if_calm(breaker)) [[likely]]
+      return true;
     held_.ticket = breaker.admit_carefully(timeout);
     if (held_.ticket.refused()) return false;
     hold(breaker);

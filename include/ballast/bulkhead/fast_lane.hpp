@@ -15,7 +15,7 @@ class BulkheadLane : public PolicyState {
  public:
   /// Never overtakes the queue. Counts no refusal.
   [[nodiscard, gnu::always_inline]] bool try_take() noexcept {
-    std::uint32_t word = word_.load(std::memory_order_relaxed);
+    std::uint32_t word = 0;  // a guess: a failed exchange fetches the line once, a load and an exchange twice
     while (word < limit_) {  // the flag is above any limit
       if (word_.compare_exchange_weak(word, word + 1, std::memory_order_acquire, std::memory_order_relaxed))
           [[likely]] {
@@ -34,7 +34,8 @@ class BulkheadLane : public PolicyState {
 
   /// Must be the caller's last use of this object.
   [[gnu::always_inline]] void give_back(Tally::Seat seat) noexcept {
-    if ((word_.fetch_sub(1, std::memory_order_release) & has_queue) != 0) [[unlikely]] pass_on();
+    if ((word_.fetch_sub(1, std::memory_order_release) & has_queue) != 0) [[unlikely]]
+      pass_on();
     leave(seat);
   }
 

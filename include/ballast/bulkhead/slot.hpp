@@ -14,7 +14,7 @@ namespace ballast {
 namespace detail {
 class BulkheadCore;
 class HealthyCall;
-}
+}  // namespace detail
 
 class [[nodiscard]] Slot {
  public:

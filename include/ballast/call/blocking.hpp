@@ -64,16 +64,19 @@ class WorkRunner final : public BlockingCall::Runner {
 };
 
 template <class Handle, class Work, class Conclusion>
-[[gnu::always_inline]] inline ResultOfWork<Work> call_blocking(const Handle& policy, const CallOptions& options, Work& work,
-                                 const Conclusion& conclusion) {
+[[gnu::always_inline]] inline ResultOfWork<Work> call_blocking(const Handle& policy,
+                                                               const CallOptions& options, Work& work,
+                                                               const Conclusion& conclusion) {
   PolicyState& state = Access::state(policy);
   WorkRunner<Work> runner{work};
   if (!HealthyCall::suits(state, options)) return runner.run_call(conclusion, policy, options);
 
   HealthyCall call{state};
-  if (!call.admit(options)) [[unlikely]] return runner.run_call(conclusion, call, options, nullptr);
+  if (!call.admit(options)) [[unlikely]]
+    return runner.run_call(conclusion, call, options, nullptr);
   const Verdict verdict = runner.run(call.context());
-  if (call.finish(verdict)) [[likely]] return runner.returned.value({.attempts = 1});
+  if (call.finish(verdict)) [[likely]]
+    return runner.returned.value({.attempts = 1});
   const Verdict troubled = verdict;  // a copy, so that the original need not be in memory
   return runner.run_call(conclusion, call, options, &troubled);
 }

@@ -3,11 +3,13 @@
 //   ballast::Fallback cached{[&](const ballast::Error& why) { return cache.get(item); },
 //                            {ballast::ErrorKind::circuit_open, ballast::ErrorKind::timed_out}};
 //   auto price = prices.call(fetch_price, cached);
+//   auto other = prices.call(fetch_price, [] { return list_price; });  // for the default kinds
 //
 // The function runs on the caller's thread after every permit has been given back. Sharing a fallback between
 // threads is as safe as sharing that function.
 #pragma once
 
+#include <functional>
 #include <type_traits>
 #include <utility>
 
@@ -82,13 +84,16 @@ class Fallback {
 };
 
 namespace detail {
-template <class T>
-inline constexpr bool is_fallback = std::is_same_v<T, NoFallback>;
+/// A `Fallback`, or a bare function that stands for one with the default kinds.
 template <class Answer>
-inline constexpr bool is_fallback<Fallback<Answer>> = true;
-
-template <class T>
-concept AnyFallback = is_fallback<T>;
+Fallback<std::reference_wrapper<const Answer>> as_fallback(const Answer& answer) {
+  return Fallback{std::cref(answer)};
+}
+template <class Answer>
+const Fallback<Answer>& as_fallback(const Fallback<Answer>& fallback) noexcept {
+  return fallback;
+}
+inline NoFallback as_fallback(NoFallback none) noexcept { return none; }
 }  // namespace detail
 
 }  // namespace ballast

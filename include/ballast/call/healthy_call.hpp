@@ -1,6 +1,6 @@
-// Internal: a call for which there is nothing to decide. Its caller sets no limits, every gate lets it straight
-// in, and its first attempt succeeds in time. It takes the same permits as `Call` and `Attempt` would, and at
-// the first sign of anything else they take over from where it stands.
+// Internal: a call for which there is nothing to decide. Its caller sets no limits, every gate lets it
+// straight in, and its first attempt succeeds in time. It takes the same permits as `Call` and `Attempt`
+// would, and at the first sign of anything else they take over from where it stands.
 #pragma once
 
 #include "ballast/breaker/permit.hpp"
@@ -14,14 +14,17 @@ void note_success(PipelineCore& pipeline) noexcept;
 
 class HealthyCall {
  public:
-  [[nodiscard, gnu::always_inline]] static bool suits(const PolicyState& state, const CallOptions& options) noexcept {
+  [[nodiscard, gnu::always_inline]] static bool suits(const PolicyState& state,
+                                                      const CallOptions& options) noexcept {
     return options.parent == nullptr && !options.deadline && !options.stop.stop_possible() &&
            !state.stages().budget_counts_calls;
   }
 
-  [[gnu::always_inline]] explicit HealthyCall(PolicyState& state) noexcept : state_{&state}, seat_{state.enter()} {}
+  [[gnu::always_inline]] explicit HealthyCall(PolicyState& state) noexcept
+      : state_{&state}, seat_{state.enter()} {}
   [[gnu::always_inline]] ~HealthyCall() {
-    if (state_ != nullptr) [[unlikely]] abandon();
+    if (state_ != nullptr) [[unlikely]]
+      abandon();
   }
   HealthyCall(const HealthyCall&) = delete;
   HealthyCall& operator=(const HealthyCall&) = delete;
@@ -29,14 +32,18 @@ class HealthyCall {
   /// True if the work is to run.
   [[nodiscard, gnu::always_inline]] bool admit(const CallOptions& options) noexcept {
     const Stages& stages = state_->stages();
-    if (stages.breaker != nullptr && !permit_.acquire_if_calm(*stages.breaker)) [[unlikely]] return false;
+    if (stages.breaker != nullptr && !permit_.acquire_if_calm(*stages.breaker)) [[unlikely]]
+      return false;
     if (stages.limiter != nullptr) {
       has_token_ = try_take_token(*stages.limiter);
-      if (!has_token_) [[unlikely]] return false;
+      if (!has_token_) [[unlikely]]
+        return false;
     }
-    if (stages.bulkhead != nullptr && !slot_.acquire(*stages.bulkhead)) [[unlikely]] return false;
+    if (stages.bulkhead != nullptr && !slot_.acquire(*stages.bulkhead)) [[unlikely]]
+      return false;
 
-    if (state_->clock().is_manual()) [[unlikely]] context_.clock_ = state_->clock();
+    if (state_->clock().is_manual()) [[unlikely]]
+      context_.clock_ = state_->clock();
     context_.attempt_ = 1;
     context_.retrying_ = stages.retries && may_repeat(options);
     if (stages.first_limit != Nanos::max()) {
@@ -50,11 +57,13 @@ class HealthyCall {
 
   /// True if that ended the call, with the work's value.
   [[nodiscard, gnu::always_inline]] bool finish(const Verdict& verdict) noexcept {
-    if (verdict.outcome != Outcome::success || !context_.went_smoothly(verdict)) [[unlikely]] return false;
+    if (verdict.outcome != Outcome::success || !context_.went_smoothly(verdict)) [[unlikely]]
+      return false;
     permit_.record(Outcome::success);
     slot_.release();
     const Stages& stages = state_->stages();
-    if (stages.budget_debt != nullptr && stages.budget_debt->load(std::memory_order_relaxed) != 0) [[unlikely]] {
+    if (stages.budget_debt != nullptr && stages.budget_debt->load(std::memory_order_relaxed) != 0)
+        [[unlikely]] {
       note_success(*stages.pipeline);
     }
     PolicyState& state = *std::exchange(state_, nullptr);

@@ -25,13 +25,13 @@ class Policy {
   Policy& operator=(const Policy&) = default;
 
   /// Runs the work on this thread, one attempt at a time. It takes a `Context&` or nothing.
-  template <detail::AnyWork Work, detail::AnyFallback Otherwise = detail::NoFallback>
+  template <detail::AnyWork Work, class Otherwise = detail::NoFallback>
   auto call(const CallOptions& options, Work&& work, const Otherwise& fallback = {}) const {
-    return detail::call_blocking(*this, options, work, fallback);
+    return detail::call_blocking(*this, options, work, detail::as_fallback(fallback));
   }
-  template <detail::AnyWork Work, detail::AnyFallback Otherwise>
+  template <detail::AnyWork Work, class Otherwise>
   auto call(Work&& work, const Otherwise& fallback) const {
-    return detail::call_blocking(*this, {}, work, fallback);
+    return detail::call_blocking(*this, {}, work, detail::as_fallback(fallback));
   }
   template <detail::AnyWork Work>
   auto call(Work&& work) const {
@@ -40,14 +40,14 @@ class Policy {
 
   /// Runs each attempt on the pool, and returns on time even if the work does not. The pool owns the work,
   /// which may outlive this call, so it must capture by value.
-  template <detail::AnyWork Work, detail::AnyFallback Otherwise = detail::NoFallback>
+  template <detail::AnyWork Work, class Otherwise = detail::NoFallback>
   auto call_on(const ThreadPool& pool, const CallOptions& options, Work work,
                const Otherwise& fallback = {}) const {
-    return detail::call_pooled(*this, pool, options, std::move(work), fallback);
+    return detail::call_pooled(*this, pool, options, std::move(work), detail::as_fallback(fallback));
   }
-  template <detail::AnyWork Work, detail::AnyFallback Otherwise = detail::NoFallback>
+  template <detail::AnyWork Work, class Otherwise = detail::NoFallback>
   auto call_on(const ThreadPool& pool, Work work, const Otherwise& fallback = {}) const {
-    return detail::call_pooled(*this, pool, {}, std::move(work), fallback);
+    return detail::call_pooled(*this, pool, {}, std::move(work), detail::as_fallback(fallback));
   }
 
   /// A pipeline's listener also hears the pipeline's stages.

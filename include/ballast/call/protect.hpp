@@ -24,6 +24,9 @@ template <class Function, class... Args>
 concept Accepts =
     std::is_invocable_v<const Function&, Args...> || std::is_invocable_v<const Function&, Context&, Args...>;
 
+template <class T>
+concept NotOptions = !std::same_as<T, CallOptions>;
+
 template <class Guard, class Function, class Otherwise>
 class Protected {
  public:
@@ -68,15 +71,14 @@ class Protected {
 }  // namespace detail
 
 /// `options` apply to every call.
-template <std::derived_from<Policy> Guard, class Function, detail::AnyFallback Otherwise = detail::NoFallback>
-requires(!detail::AnyFallback<Function>)
-    [[nodiscard]] auto protect(const Guard& policy, const CallOptions& options, Function function,
-                               Otherwise fallback = {}) {
+template <std::derived_from<Policy> Guard, class Function, class Otherwise = detail::NoFallback>
+[[nodiscard]] auto protect(const Guard& policy, const CallOptions& options, Function function,
+                           Otherwise fallback = {}) {
   return detail::Protected<Guard, Function, Otherwise>{policy, options, std::move(function),
                                                        std::move(fallback)};
 }
 
-template <std::derived_from<Policy> Guard, class Function, detail::AnyFallback Otherwise = detail::NoFallback>
+template <std::derived_from<Policy> Guard, detail::NotOptions Function, class Otherwise = detail::NoFallback>
 [[nodiscard]] auto protect(const Guard& policy, Function function, Otherwise fallback = {}) {
   return protect(policy, CallOptions{}, std::move(function), std::move(fallback));
 }

@@ -94,7 +94,8 @@ class Call {
 
   enum class Phase : std::uint8_t { wants_attempt, attempting, done };
 
-  Call(detail::PolicyState& state, detail::Tally::Seat seat, const CallOptions& options, Cancels cancels) noexcept;
+  Call(detail::PolicyState& state, detail::Tally::Seat seat, const CallOptions& options,
+       Cancels cancels) noexcept;
   /// Carries on where that call stopped.
   Call(detail::HealthyCall& begun, const CallOptions& options, Cancels cancels) noexcept;
 

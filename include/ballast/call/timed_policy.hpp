@@ -16,15 +16,15 @@ constexpr void require_context() noexcept {
 class TimedPolicy : public Policy {
  public:
   /// Runs the work on this thread, one attempt at a time. It takes a `Context&`.
-  template <AnyWork Work, AnyFallback Otherwise = NoFallback>
+  template <AnyWork Work, class Otherwise = NoFallback>
   auto call(const CallOptions& options, Work&& work, const Otherwise& fallback = {}) const {
     require_context<Work>();
-    return call_blocking(*this, options, work, fallback);
+    return call_blocking(*this, options, work, as_fallback(fallback));
   }
-  template <AnyWork Work, AnyFallback Otherwise = NoFallback>
+  template <AnyWork Work, class Otherwise = NoFallback>
   auto call(Work&& work, const Otherwise& fallback = {}) const {
     require_context<Work>();
-    return call_blocking(*this, {}, work, fallback);
+    return call_blocking(*this, {}, work, as_fallback(fallback));
   }
 
  protected:

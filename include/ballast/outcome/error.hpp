@@ -73,7 +73,8 @@ class Error {
       : ending_{ending}, policy_{policy}, exception_{std::move(exception)} {}
 
   /// A refusal, built in place because they come in floods.
-  [[gnu::always_inline]] Error(ErrorKind kind, detail::Nanos advice, const detail::Name& policy) noexcept  // NOLINT(modernize-pass-by-value)
+  [[gnu::always_inline]] Error(ErrorKind kind, detail::Nanos advice,
+                               const detail::Name& policy) noexcept  // NOLINT(modernize-pass-by-value)
       : ending_{detail::Ending::refusal(kind)}, policy_{policy} {
     if (advice != detail::Nanos::max()) ending_.verdict.retry_after.emplace(advice);
   }

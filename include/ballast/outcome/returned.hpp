@@ -21,7 +21,8 @@ class Returned {
   template <class Work>
   Verdict capture(Work&& work) {
     // A discarded reply may hold a connection that this attempt needs.
-    if (held_ || exception_) [[unlikely]] clear();
+    if (held_ || exception_) [[unlikely]]
+      clear();
     try {
       if constexpr (std::is_void_v<W>) {
         std::forward<Work>(work)();

@@ -10,20 +10,16 @@
 
 #include <optional>
 #include <string>
-#include <variant>
 
 #include "ballast/breaker/circuit_breaker.hpp"
 #include "ballast/bulkhead/bulkhead.hpp"
 #include "ballast/call/timed_policy.hpp"
 #include "ballast/pipeline/snapshot.hpp"
+#include "ballast/pipeline/stage.hpp"
 #include "ballast/rate/rate_limiter.hpp"
 #include "ballast/retry/options.hpp"
 
 namespace ballast {
-
-/// Left out, or options for a policy of the pipeline's own, or an existing policy to share.
-template <class Options, class Shared>
-using Stage = std::variant<std::monostate, Options, Shared>;
 
 struct PipelineOptions {
   /// Shown in errors and events. At most 1,024 bytes.
@@ -31,10 +27,10 @@ struct PipelineOptions {
   /// For the whole call, waits included.
   std::optional<Duration> deadline{};
   /// Declares the work safe to repeat, unless a call says `.idempotent = false`.
-  std::optional<RetryOptions> retry{};
-  Stage<BreakerOptions, CircuitBreaker> breaker{};
-  Stage<RateLimiterOptions, RateLimiter> rate_limit{};
-  Stage<BulkheadOptions, Bulkhead> bulkhead{};
+  Stage<RetryOptions> retry = std::nullopt;
+  Stage<BreakerOptions, CircuitBreaker> breaker = std::nullopt;
+  Stage<RateLimiterOptions, RateLimiter> rate_limit = std::nullopt;
+  Stage<BulkheadOptions, Bulkhead> bulkhead = std::nullopt;
   /// For each attempt.
   std::optional<Duration> timeout{};
 };

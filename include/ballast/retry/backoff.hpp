@@ -28,7 +28,8 @@ struct Backoff {
   double multiplier = 2;
   /// Unset, 30 s or `initial`, whichever is longer.
   std::optional<Duration> max{};
-  Jitter jitter = Jitter::full;
+  /// Unset, `full` between retries and `equal` for a breaker, which should not reopen at once.
+  std::optional<Jitter> jitter{};
 
   static constexpr Backoff constant(Duration wait, Jitter jitter = Jitter::none) noexcept {
     return {.initial = wait, .multiplier = 1, .max = wait, .jitter = jitter};
