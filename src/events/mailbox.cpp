@@ -1,5 +1,6 @@
 #include "events/mailbox.hpp"
 
+#include <chrono>
 #include <new>
 
 namespace ballast::detail {
@@ -10,6 +11,9 @@ constexpr std::size_t longest_backlog = 65'536;
 // A courier is somebody's call. After this many events the next thread to post relieves it, so that a flood
 // from other threads cannot keep it for ever.
 constexpr std::size_t longest_stint = 16;
+
+// The listener may be waiting for the very thread that has come to relieve its courier.
+constexpr std::chrono::milliseconds longest_relief_wait{10};
 
 constinit thread_local int listeners_running = 0;
 
@@ -47,8 +51,10 @@ bool Mailbox::take_over(Lock& lock) noexcept {
     // A thread inside a listener never waits here: the courier's listener might be waiting for it.
     if (stint_ < longest_stint || listeners_running > 0) return false;
     relief_waiting_ = true;
-    vacated_.wait(lock, [this] { return courier_ == std::thread::id{}; });
+    const bool vacant =
+        vacated_.wait_for(lock, longest_relief_wait, [this] { return courier_ == std::thread::id{}; });
     relief_waiting_ = false;
+    if (!vacant) return false;
   }
   courier_ = std::this_thread::get_id();
   stint_ = 0;

@@ -130,5 +130,17 @@ TEST(ListenersUnderThreads, TwoBreakersListenersMayOperateEachOther) {
   }
 }
 
+TEST(ListenersUnderThreads, ABusyListenerMayWaitForAThreadThatUsesThePolicy) {
+  const CircuitBreaker breaker = brittle_breaker();
+  breaker.force_open();
+  const auto be_refused = [&] { const Permit refused = breaker.try_acquire(); };
+  int heard = 0;
+  const Subscription subscription = breaker.subscribe([&](const Event&) {
+    if (++heard < 20) std::thread{be_refused}.join();
+  });
+  be_refused();
+  EXPECT_EQ(heard, 20);
+}
+
 }  // namespace
 }  // namespace ballast::test

@@ -5,7 +5,8 @@
 //
 // A listener runs on a calling thread, outside every lock, never on two threads at once, and sees each
 // policy's transitions in order. It may call back in, and what it throws is dropped. It never runs after
-// `cancel` or the destructor has returned. A subscription may outlive its policy.
+// `cancel` or the destructor has returned. A subscription may outlive its policy. A listener must not
+// destroy or assign to the handle whose `try_acquire` or `call` is running it.
 #pragma once
 
 #include <cstdint>
