@@ -87,6 +87,7 @@ Verdict Context::judge(const Verdict& classified) const noexcept {
   Verdict verdict = reported_.value_or(classified);
   verdict.is_error = verdict.is_error || classified.is_error || verdict.interrupted;
   verdict.unrepeatable = verdict.unrepeatable || classified.unrepeatable;
+  verdict.retryable = verdict.retryable && !verdict.unrepeatable;
   // A timeout inside the work is an ordinary failure unless it was this context's.
   if (!reported_ && verdict.interrupted) verdict.interrupted = stop_requested();
   return verdict;
@@ -110,6 +111,6 @@ detail::StopSignals& Context::signals() const {
   return *signals;
 }
 
-void Context::drop_signals() noexcept { delete signals_.load(); }
+void Context::drop_signals() noexcept { delete signals_.exchange(nullptr); }
 
 }  // namespace ballast

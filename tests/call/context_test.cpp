@@ -104,5 +104,18 @@ TEST(Context, GetsTheShortestOfAllLimits) {
   }
 }
 
+TEST(Context, AReportCannotMakeANestedUnsafeCallRunAgain) {
+  const ManualClock clock;
+  const Pipeline outer{{.retry = plain_retry(3)}, clock};
+  const Pipeline inner{{}, clock};
+  Script charges{clock, {Verdict::failure()}};
+  const Answer result = call_nested(outer, [&](Context& context) {
+    context.report(Verdict::failure().wait(1s));
+    return call(inner, charges.work(), {.parent = &context, .idempotent = false});
+  });
+  EXPECT_FALSE(result);
+  EXPECT_EQ(charges.starts().size(), 1U);
+}
+
 }  // namespace
 }  // namespace ballast::test
