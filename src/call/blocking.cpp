@@ -18,6 +18,7 @@ BlockingCall::BlockingCall(Runner& runner, HealthyCall& begun, const CallOptions
     first.carry_on(begun);
     if (verdict != nullptr) {
       first.finish(*verdict);
+      begun.end_context();
     } else if (waker.admit(call_, first)) {
       first.finish(runner.run(first.context()));
     }

@@ -54,6 +54,8 @@ class HealthyCall {
   }
 
   [[nodiscard]] Context& context() noexcept { return context_; }
+  /// The context would otherwise last through the retries, and its timer with it.
+  void end_context() noexcept { context_.drop_signals(); }
 
   /// True if that ended the call, with the work's value.
   [[nodiscard, gnu::always_inline]] bool finish(const Verdict& verdict) noexcept {

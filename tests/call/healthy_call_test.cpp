@@ -1,0 +1,180 @@
+// A call that starts on the short way must be indistinguishable from one that takes every step.
+#include <gtest/gtest.h>
+
+#include <algorithm>
+#include <array>
+#include <functional>
+#include <random>
+#include <sstream>
+#include <stdexcept>
+#include <string>
+
+#include "support/work.hpp"
+
+namespace ballast::test {
+namespace {
+
+/// Plays seeded traffic through a seeded pipeline, and writes down everything that can be seen of it.
+class Traffic {
+ public:
+  Traffic(unsigned seed, std::stop_token stop) : random_{seed}, stop_{std::move(stop)} {
+    pipeline_ = Pipeline{choose_options(), clock_};
+    logging_ = pipeline_.subscribe(
+        [this](const Event& event) { log_ << " [" << millis(clock_) << ' ' << to_string(event) << ']'; });
+  }
+
+  std::string next() {
+    if (one_in(3)) clock_.advance(below(400) * 1ms);
+    if (const auto bulkhead = pipeline_.bulkhead(); bulkhead && one_in(4)) {
+      occupied_ = one_in(3) ? bulkhead->try_acquire() : Slot{};
+    }
+    const Policy policy = choose_policy();
+    const CallOptions options{.stop = stop_, .idempotent = !one_in(5), .repeatable = !one_in(8)};
+    try {
+      note(call(policy, std::bind_front(&Traffic::work, this), options));
+    } catch (const std::exception& thrown) {
+      log_ << " threw " << thrown.what();
+    }
+    note_counters();
+    return std::exchange(log_, {}).str();
+  }
+
+  [[nodiscard]] CallSnapshot calls() const { return pipeline_.snapshot(); }
+
+ private:
+  int below(unsigned bound) { return static_cast<int>(random_() % bound); }
+  bool one_in(unsigned chances) { return below(chances) == 0; }
+
+  PipelineOptions choose_options() {
+    PipelineOptions options{.name = "twin"};
+    if (one_in(2)) options.deadline = (200 + 100 * below(6)) * 1ms;
+    if (one_in(2)) options.timeout = (100 + 100 * below(2)) * 1ms;
+    if (!one_in(4)) options.retry = RetryOptions{.backoff = {.initial = 50ms}, .seed = random_()};
+    if (one_in(3)) {
+      options.breaker = opens_after(3, 300ms);
+    } else if (!one_in(4)) {
+      FailureRate rate{.window = LastCalls{10}, .minimum_calls = 5, .slow_after = 90ms};
+      if (one_in(2)) rate.window = LastSeconds{2};
+      options.breaker = BreakerOptions{.trip = rate, .open_for = 300ms, .probes = 2};
+    }
+    if (one_in(2)) options.rate_limit = RateLimiterOptions{.per_second = 8, .max_wait = below(2) * 100ms};
+    if (one_in(3)) {
+      options.bulkhead = BulkheadOptions{.max_concurrent = 1};
+    } else if (one_in(2)) {
+      options.bulkhead = BulkheadOptions{.max_concurrent = 1, .max_queued = 1, .max_wait = 150ms};
+    }
+    return options;
+  }
+
+  /// Mostly the pipeline, and sometimes one of its stages alone.
+  Policy choose_policy() {
+    const std::array<std::optional<Policy>, 3> stages{pipeline_.breaker(), pipeline_.rate_limiter(),
+                                                      pipeline_.bulkhead()};
+    return one_in(5) ? stages.at(below(3)).value_or(pipeline_) : pipeline_;
+  }
+
+  Reply work(Context& context) {
+    static constexpr std::array troubles{
+        Verdict::failure(), Verdict::unsent(),  Verdict::permanent(),          Verdict::mistake(),
+        Verdict::ignored(), Verdict::gave_up(), Verdict::failure().wait(120ms)};
+    log_ << " attempt " << context.attempt() << " at " << millis(clock_) << " with "
+         << context.remaining().count() << (context.retrying() ? " retrying" : "");
+    if (one_in(4)) clock_.advance(below(8) * 50ms);
+    switch (below(24)) {
+      case 0: throw std::runtime_error{"the dependency's"};
+      case 1: throw std::logic_error{"the caller's"};
+      case 2: context.give_up(); break;
+      case 3: context.report(troubles.at(below(troubles.size()))); break;
+      case 4: context.report(Verdict::success()); break;
+      default: break;
+    }
+    return {one_in(3) ? troubles.at(below(troubles.size())) : Verdict{}, below(1000)};
+  }
+
+  void note(const Answer& result) {
+    if (result) {
+      log_ << " value " << result->body << " after " << result.attempts() << (result.late() ? " late" : "");
+      return;
+    }
+    const auto& error = result.error();
+    log_ << ' ' << error.message() << " (" << *stopped(result) << ')';
+    note_numbers("error", error.may_have_run(), error.retry_after().value_or(-1ns).count(),
+                 error.cause() ? error.cause()->body : -1, error.exception() != nullptr);
+  }
+
+  void note_counters() {
+    const CallSnapshot seen = calls();
+    note_numbers("calls", millis(clock_), seen.in_progress, seen.succeeded, seen.failed, seen.refused,
+                 seen.timed_out, seen.cancelled, seen.retries, seen.retries_denied, seen.attempt_timeouts);
+    // Reading a breaker collects its threads' successes, which must also work when it is left alone.
+    if (const auto breaker = pipeline_.breaker(); breaker && one_in(4)) {
+      const BreakerSnapshot now = breaker->snapshot();
+      note_numbers(to_string(now.state), now.window_calls, now.window_failures, now.window_slow,
+                   now.succeeded, now.failed, now.ignored, now.slow, now.refused, now.transitions);
+    }
+    if (const auto limiter = pipeline_.rate_limiter()) {
+      const RateLimiterSnapshot now = limiter->snapshot();
+      note_numbers("rate", now.available, now.admitted, now.delayed, now.refused);
+    }
+    if (const auto bulkhead = pipeline_.bulkhead()) {
+      const BulkheadSnapshot now = bulkhead->snapshot();
+      note_numbers("bulkhead", now.in_use, now.queued, now.admitted, now.refused);
+    }
+    if (const auto budget = pipeline_.budget()) {
+      const BudgetSnapshot now = budget->snapshot();
+      note_numbers("budget", now.available, now.granted, now.denied);
+    }
+  }
+
+  void note_numbers(std::string_view label, auto... numbers) {
+    log_ << "; " << label;
+    ((log_ << ' ' << numbers), ...);
+  }
+
+  std::mt19937 random_;
+  std::stop_token stop_;
+  ManualClock clock_;
+  Pipeline pipeline_;
+  Slot occupied_;
+  std::ostringstream log_;
+  Subscription logging_;
+};
+
+TEST(HealthyCall, GivesTheSameResultsCountersAndEventsAsTheSteps) {
+  const std::stop_source never_stopped;
+  ASSERT_TRUE(detail::HealthyCall::suits(detail::Access::state(Pipeline{{.retry = RetryOptions{}}}), {}));
+  ASSERT_FALSE(
+      detail::HealthyCall::suits(detail::Access::state(Pipeline{}), {.stop = never_stopped.get_token()}));
+
+  CallSnapshot total;
+  for (unsigned seed = 0; seed < 150; ++seed) {
+    Traffic healthy{seed, {}};
+    Traffic stepped{seed, never_stopped.get_token()};
+    for (int number = 0; number < 100; ++number) {
+      ASSERT_EQ(healthy.next(), stepped.next()) << "seed " << seed << ", call " << number;
+    }
+    total.succeeded += healthy.calls().succeeded;
+    total.refused += healthy.calls().refused;
+    total.timed_out += healthy.calls().timed_out;
+    total.retries += healthy.calls().retries;
+  }
+  EXPECT_GT(std::min({total.succeeded, total.refused, total.timed_out, total.retries}), 50U);
+}
+
+TEST(HealthyCall, TheTokenOfAFailedAttemptIsNotStoppedDuringTheNext) {
+  const std::stop_source never_stopped;
+  for (const std::stop_token& stop : {std::stop_token{}, never_stopped.get_token()}) {
+    const Pipeline pipeline{{.retry = plain_retry(2, 2s), .timeout = 1s}, ManualClock{}};
+    std::stop_token first;
+    const Work work = [&](Context& context) {
+      if (context.attempt() > 1) return Reply{};
+      first = context.stop_token();
+      return Reply{Verdict::failure()};
+    };
+    EXPECT_TRUE(call(pipeline, work, {.stop = stop}));
+    EXPECT_FALSE(first.stop_requested());
+  }
+}
+
+}  // namespace
+}  // namespace ballast::test
