@@ -91,7 +91,7 @@ Fallback<std::reference_wrapper<const Answer>> as_fallback(const Answer& answer)
 }
 template <class Answer>
 const Fallback<Answer>& as_fallback(const Fallback<Answer>& fallback) noexcept {
-  return fallback;
+  return fallback;  // NOLINT(bugprone-return-const-ref-from-parameter): used within the caller's expression
 }
 inline NoFallback as_fallback(NoFallback none) noexcept { return none; }
 }  // namespace detail

@@ -46,6 +46,7 @@ class TypedWork final : public PooledWork {
 /// Attempts may overlap, so they share the work only if calling it leaves it unchanged. Otherwise each gets a
 /// copy, and work that cannot be copied runs once.
 template <class Work, class Conclusion>
+// NOLINTNEXTLINE(performance-unnecessary-value-param): `options` is changed for some types of work
 auto call_pooled(const Policy& policy, const ThreadPool& pool, CallOptions options, Work work,
                  const Conclusion& conclusion) {
   constexpr bool shareable = AnyWork<const Work>;
