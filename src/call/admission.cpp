@@ -12,6 +12,8 @@ namespace ballast {
 
 Step Attempt::admit() noexcept {
   const Context& scope = call_.scope_;
+  if (call_.done()) [[unlikely]]
+    return Step::stop;
   if (scope.cancelled()) [[unlikely]]
     return stop(ErrorKind::cancelled, call_.state_.name());
   if (call_.began_is_fresh_ ? call_.began_ >= scope.deadline_ : scope.expired()) [[unlikely]] {
@@ -21,6 +23,10 @@ Step Attempt::admit() noexcept {
   if (gate_ == Gate::backoff) [[likely]] {
     if (call_.ending_.attempts > 0 && scope.clock_.now() < call_.retry_at_)
       return wait(gate_, call_.retry_at_);
+    is_hedge_ = call_.running_ > 0;
+    if (is_hedge_ && (call_.barred_ || !(call_.retry_granted_ || call_.grant_hedge()))) {
+      return stop(ErrorKind::failed, call_.state_.name());
+    }
     return pass_breaker() ? pass_rate_limit() : Step::stop;
   }
   if (gate_ == Gate::queue) return resume_queue();
@@ -31,12 +37,13 @@ Step Attempt::admit() noexcept {
   return pass_bulkhead();
 }
 
-void Attempt::carry_on(detail::HealthyCall& begun) noexcept {
+void Attempt::carry_on(detail::HealthyCall& begun, const detail::HangWatch& watch) noexcept {
   permit_ = std::move(begun.permit_);
   slot_ = std::move(begun.slot_);
   has_token_ = begun.has_token_;
   if (begun.context_.attempt_ == 0) return;
   start();
+  hang_watch_ = watch;
   context_.reported_ = begun.context_.reported_;
 }
 
@@ -56,7 +63,8 @@ bool Attempt::pass_breaker() noexcept {
 Step Attempt::pass_rate_limit() noexcept {
   detail::LimiterCore* limiter = call_.stages_.limiter;
   if (limiter != nullptr && !has_token_ && !limiter->try_take()) {
-    const detail::LimiterCore::Booking booking = limiter->book(limiter->max_wait(), call_.scope_.deadline_);
+    const detail::LimiterCore::Booking booking =
+        limiter->book(is_hedge_ ? detail::Nanos{} : limiter->max_wait(), call_.scope_.deadline_);
     if (!booking.granted) return stop(ErrorKind::rate_limited, limiter->name(), booking.wait);
     reservation_ = booking.reservation;
     if (booking.wait > detail::Nanos{}) return wait(Gate::rate_wait, booking.due);
@@ -71,7 +79,7 @@ Step Attempt::pass_bulkhead() noexcept {
 
 Step Attempt::join_queue() noexcept {
   detail::BulkheadCore& bulkhead = core_of(*call_.stages_.bulkhead);
-  if (!bulkhead.enqueue(waiter_)) {
+  if (is_hedge_ || !bulkhead.enqueue(waiter_)) {
     bulkhead.refuse();
     return stop(ErrorKind::bulkhead_full, bulkhead.name());
   }
@@ -131,6 +139,15 @@ Step Attempt::start() noexcept {
   }
   if (breaker != nullptr && (!own_limit_ || scope.can_be_cancelled()))
     hang_watch_ = core_of(*breaker).watch_for_hang();
+
+  ++call_.running_;
+  call_.has_next_ = false;
+  call_.retry_granted_ = false;
+  if (call_.hedges_) {
+    context_.driver_cancels_ = true;
+    if (is_hedge_) call_.hedge_started();
+    call_.plan_hedge();
+  }
   return Step::run;
 }
 
@@ -139,6 +156,7 @@ Step Attempt::stop(ErrorKind kind, const detail::Name& by,
   leave_gate();
   permit_ = {};
   slot_ = {};
+  if (context_.attempt_ == 0) call_.has_next_ = false;
   call_.attempt_refused(kind, by, retry_after);
   return Step::stop;
 }
@@ -151,6 +169,7 @@ void Attempt::leave_gate() noexcept {
 
 void Attempt::withdraw(ErrorKind kind, const detail::Name& by) noexcept {
   --call_.ending_.attempts;
+  --call_.running_;
   stop(kind, by);
 }
 

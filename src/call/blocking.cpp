@@ -5,13 +5,13 @@
 namespace ballast::detail {
 
 BlockingCall::BlockingCall(Runner& runner, const Policy& policy, const CallOptions& options)
-    : call_{policy, options, Call::Cancels::by_token} {
+    : call_{policy, options, {.cancels = false, .overlaps = false}} {
   make_attempts(runner);
 }
 
 BlockingCall::BlockingCall(Runner& runner, HealthyCall& begun, const CallOptions& options,
                            const Verdict* verdict)
-    : call_{begun, options, Call::Cancels::by_token} {
+    : call_{begun, options, {.cancels = false, .overlaps = false}} {
   {
     ThreadWaker waker;
     Attempt first{call_, waker};

@@ -8,20 +8,22 @@
 
 namespace ballast {
 
-Call::Call(const Policy& policy, const CallOptions& options, Cancels cancels) noexcept
-    : Call{detail::Access::state(policy), detail::Access::state(policy).enter(), options, cancels} {
+Call::Call(const Policy& policy, const CallOptions& options, Driver driver) noexcept
+    : Call{detail::Access::state(policy), detail::Access::state(policy).enter(), options, driver} {
   limit(options);
+  if (driver.cancels) began_is_fresh_ = false;
 }
 
-Call::Call(detail::HealthyCall& begun, const CallOptions& options, Cancels cancels) noexcept
-    : Call{*std::exchange(begun.state_, nullptr), begun.seat_, options, cancels} {
+Call::Call(detail::HealthyCall& begun, const CallOptions& options, Driver driver) noexcept
+    : Call{*std::exchange(begun.state_, nullptr), begun.seat_, options, driver} {
   began_ = begun.began_;
   began_is_fresh_ = begun.context_.deadline_ != detail::never;
   limit(options);
+  if (driver.cancels) began_is_fresh_ = false;
 }
 
 Call::Call(detail::PolicyState& state, detail::Tally::Seat seat, const CallOptions& options,
-           Cancels cancels) noexcept
+           Driver driver) noexcept
     : state_{state},
       seat_{seat},
       stages_{state_.stages()},
@@ -31,22 +33,32 @@ Call::Call(detail::PolicyState& state, detail::Tally::Seat seat, const CallOptio
   scope_.clock_ = state_.clock();
   scope_.parent_ = options.parent;
   scope_.stop_ = options.stop;
-  scope_.driver_cancels_ = cancels == Cancels::by_driver;
+  scope_.driver_cancels_ = driver.cancels;
   outer_retries_ = options.parent != nullptr && options.parent->retrying_;
   scope_.retrying_ = outer_retries_ || (stages_.retries && detail::may_repeat(options));
   if (stages_.budget_counts_calls) stages_.pipeline->budget->on_call_start();
+  if (driver.overlaps && stages_.hedges) {
+    stages_.pipeline->hedge->on_call();
+    hedges_ =
+        detail::may_repeat(options) && (!outer_retries_ || stages_.pipeline->retry->options().when_nested);
+  }
+}
+
+detail::HangWatch detail::HealthyCall::watch_for_hang() const noexcept {
+  BreakerLane* breaker = state_->stages().breaker;
+  return breaker != nullptr ? core_of(*breaker).watch_for_hang() : HangWatch{};
 }
 
 void detail::HealthyCall::abandon() noexcept {
   permit_ = {};
   slot_ = {};
-  const Call unfinished{*this, {}, Call::Cancels::by_token};
+  const Call unfinished{*this, {}, {}};
 }
 
 Call::~Call() {
   if (detail::PipelineCore* pipeline = stages_.pipeline) {
     if (!done()) [[unlikely]] {
-      release_retry();
+      release_budget(budget_places_);
       pipeline->count_error(ErrorKind::cancelled);
     }
     if (stages_.budget_counts_calls) pipeline->budget->on_call_end();
@@ -78,12 +90,13 @@ void Call::limit(const CallOptions& options) noexcept {
   }
 }
 
-void Call::attempt_succeeded(Outcome outcome, bool late) noexcept {
+void Call::attempt_succeeded(Outcome outcome, bool late, bool by_hedge) noexcept {
   ending_.verdict = {.outcome = outcome};
   ending_.late = late;
+  if (hedges_) hedged_call_succeeded(by_hedge, outcome);
   phase_ = Phase::done;
   if (detail::PipelineCore* pipeline = stages_.pipeline) {
-    release_retry();
+    release_budget(budget_places_);
     if (pipeline->budget != nullptr && outcome == Outcome::success) pipeline->budget->on_success();
   }
 }
@@ -93,16 +106,22 @@ void Call::attempt_failed(const Verdict& verdict, bool cut_short, std::optional<
   ending_.cut_short = cut_short;
   ending_.mistake = ending_.mistake && !final;
   ending_.late = final == StopReason::late;
-  release_retry();
-  if (const std::optional<StopReason> stop = final ? final : plan_retry(verdict)) {
-    end_in_error(*stop);
+  release_budget(std::min(budget_places_, 1));
+  barred_ = final ? final : plan_retry(verdict);
+  retry_granted_ = !barred_;
+  if (barred_ && running_ == 0) {
+    end_in_error(*barred_);
   } else {
-    phase_ = Phase::wants_attempt;
+    phase_ = barred_ || has_next_ ? Phase::attempting : Phase::wants_attempt;
   }
 }
 
 void Call::attempt_refused(ErrorKind kind, const detail::Name& by,
                            std::optional<detail::Nanos> retry_after) noexcept {
+  if (running_ > 0) {  // a hedge that cannot start is no loss
+    phase_ = Phase::attempting;
+    return;
+  }
   if (ending_.attempts == 0) {
     ending_ = detail::Ending::refusal(kind);
     policy_ = &by;
@@ -123,14 +142,12 @@ std::optional<StopReason> Call::plan_retry(const Verdict& verdict) noexcept {
   if (!repeatable_ || (declared_unsafe_ && !verdict.never_sent)) return StopReason::unsafe_to_repeat;
   if (outer_retries_ && !options.when_nested) return StopReason::outer_retry;
   if (cancelled) return StopReason::cancelled;
+  if (barred_) return barred_;
 
   const std::optional<detail::Nanos> wait = pipeline->retry->wait_after(verdict, backoff_);
   if (!wait) return StopReason::wait_too_long;
   retry_at_ = detail::later(scope_.clock_.now(), *wait);
-  if (retry_at_ >= scope_.deadline_ ||
-      detail::later(retry_at_, options.min_time_left.get()) > scope_.deadline_) {
-    return StopReason::deadline;
-  }
+  if (!fits_deadline(retry_at_)) return StopReason::deadline;
   if (stages_.breaker != nullptr &&
       core_of(*stages_.breaker).open_at(retry_at_, ending_.verdict.retry_after)) {
     return StopReason::circuit_open;
@@ -139,7 +156,7 @@ std::optional<StopReason> Call::plan_retry(const Verdict& verdict) noexcept {
     ++pipeline->retries_denied;
     return StopReason::budget_empty;
   }
-  holds_retry_ = budget != nullptr;
+  if (budget != nullptr) ++budget_places_;
 
   state_.announce(EventKind::retrying, [&](Event& event) {
     event.error = verdict.kind;
@@ -149,8 +166,14 @@ std::optional<StopReason> Call::plan_retry(const Verdict& verdict) noexcept {
   return std::nullopt;
 }
 
-void Call::release_retry() noexcept {
-  if (std::exchange(holds_retry_, false)) stages_.pipeline->budget->release();
+bool Call::fits_deadline(TimePoint start) const noexcept {
+  const detail::Nanos needed = stages_.pipeline->retry->options().min_time_left.get();
+  return start < scope_.deadline_ && detail::later(start, needed) <= scope_.deadline_;
+}
+
+void Call::release_budget(int places) noexcept {
+  budget_places_ -= places;
+  for (; places > 0; --places) stages_.pipeline->budget->release();
 }
 
 void Call::end_in_error(StopReason reason) noexcept {
@@ -169,7 +192,7 @@ void Call::end_in_error(StopReason reason) noexcept {
   if (ending_.late || verdict.unrepeatable) verdict.retryable = false;
 
   if (stages_.pipeline == nullptr) return;
-  release_retry();
+  release_budget(budget_places_);
   stages_.pipeline->count_error(verdict.kind);
   state_.announce(EventKind::call_failed, [&](Event& event) {
     event.error = verdict.kind;

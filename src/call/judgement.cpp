@@ -6,7 +6,13 @@
 namespace ballast {
 
 void Attempt::finish(const Verdict& verdict) noexcept {
-  if (context_.attempt_ > 1) [[unlikely]]
+  --call_.running_;
+  if (call_.done()) [[unlikely]] {  // it lost to another attempt
+    permit_ = {};
+    slot_ = {};
+    return;
+  }
+  if (context_.attempt_ > 1 && !is_hedge_) [[unlikely]]
     ++call_.stages_.pipeline->retries;
   if (!context_.went_smoothly(verdict)) {
     finish_troubled(context_.judge(verdict));
@@ -14,7 +20,7 @@ void Attempt::finish(const Verdict& verdict) noexcept {
   }
   permit_.record(verdict.outcome);
   slot_.release();
-  call_.attempt_succeeded(verdict.outcome, false);
+  call_.attempt_succeeded(verdict.outcome, false, is_hedge_);
 }
 
 void Attempt::finish_troubled(Verdict verdict) noexcept {
@@ -57,7 +63,7 @@ void Attempt::finish_troubled(Verdict verdict) noexcept {
   if (verdict.is_error) {
     call_.attempt_failed(verdict, cut_short, final);
   } else {
-    call_.attempt_succeeded(verdict.outcome, late);
+    call_.attempt_succeeded(verdict.outcome, late, is_hedge_);
   }
 }
 

@@ -10,6 +10,7 @@ std::string_view to_string(EventKind kind) noexcept {
     case EventKind::state_changed: return "state_changed";
     case EventKind::refused: return "refused";
     case EventKind::retrying: return "retrying";
+    case EventKind::hedging: return "hedging";
     case EventKind::timed_out: return "timed_out";
     case EventKind::call_failed: return "call_failed";
     case EventKind::fell_back: return "fell_back";
@@ -28,6 +29,7 @@ std::string to_string(const Event& event) {
     case EventKind::retrying:
       line << "attempt " << std::to_string(event.attempt) << " in " << detail::duration_text(event.delay);
       break;
+    case EventKind::hedging: line << "attempt " << std::to_string(event.attempt) << " as a hedge"; break;
     case EventKind::timed_out: line << "attempt " << std::to_string(event.attempt) << " timed out"; break;
     case EventKind::call_failed:
       (line << "call ended, ").ending(event.error, event.attempt, event.stop_reason);

@@ -38,6 +38,9 @@ std::shared_ptr<PolicyState> make_pipeline(const PipelineOptions& options, const
   if (options.deadline) faults.positive("deadline", *options.deadline);
   if (options.timeout) faults.positive("timeout", *options.timeout);
   if (options.retry) check(*options.retry.options(), faults.under("retry."));
+  if (options.hedge) check(*options.hedge.options(), faults.under("hedge."));
+  if (options.hedge && options.retry)
+    faults.under("").add("hedge", "is set beside retry; a pipeline takes one or the other");
   check_stage(options.breaker, "breaker", chosen, faults);
   check_stage(options.rate_limit, "rate_limit", chosen, faults);
   check_stage(options.bulkhead, "bulkhead", chosen, faults);

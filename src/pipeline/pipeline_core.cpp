@@ -25,13 +25,18 @@ PipelineCore::PipelineCore(const PipelineOptions& options, const Clock& clock)
       breaker{make_stage(options.breaker, options.name, clock)},
       rate_limiter{make_stage(options.rate_limit, options.name, clock)},
       bulkhead{make_stage(options.bulkhead, options.name, clock)} {
-  if (options.retry) {
-    const std::optional<RetryBudget>& shared = retry.emplace(*options.retry.options(), clock).budget();
-    if (shared) budget = &Access::state(*shared);
+  if (options.retry) retry.emplace(*options.retry.options(), clock);
+  if (const HedgeOptions* hedging = options.hedge.options()) {
+    hedge.emplace(*hedging);
+    retry.emplace(as_retry(*hedging), clock);
+  }
+  if (retry) {
+    if (const std::optional<RetryBudget>& shared = retry->budget()) budget = &Access::state(*shared);
   }
   stages_.pipeline = this;
   stages_.first_limit = std::min(deadline, timeout);
-  stages_.retries = options.retry && options.retry->max_attempts > 1;
+  stages_.retries = retry && retry->options().max_attempts > 1;
+  stages_.hedges = hedge.has_value();
   stages_.budget_debt = budget != nullptr ? &budget->debt() : nullptr;
   stages_.budget_counts_calls = budget != nullptr && budget->counts_calls();
   if (breaker) stages_.breaker = Access::state(*breaker).stages().breaker;
@@ -67,6 +72,9 @@ CallSnapshot PipelineCore::snapshot() const noexcept {
           .cancelled = tally_.sum(cancelled),
           .retries = retries.load(),
           .retries_denied = retries_denied.load(),
+          .hedges = hedges.load(),
+          .hedges_won = hedges_won.load(),
+          .hedges_denied = hedges_denied.load(),
           .attempt_timeouts = attempt_timeouts.load(),
           .fallbacks = tally_.sum(fallbacks)};
 }

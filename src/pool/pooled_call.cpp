@@ -1,44 +1,106 @@
 // The driver that runs attempts on a pool while the caller's thread watches the time.
 #include "ballast/pool/pooled_call.hpp"
 
-#include "call/thread_waker.hpp"
+#include <algorithm>
+#include <list>
+
 #include "pool/pool_core.hpp"
 
 namespace ballast::detail {
+namespace {
 
-std::shared_ptr<PooledWork> drive_on_pool(const ThreadPool& pool, Call& call,
-                                          const std::function<std::shared_ptr<PooledWork>()>& make_work) {
-  PoolCore& core = Access::state(pool);
-  const auto sleeper = std::make_shared<Sleeper>();
-  const std::stop_callback on_cancel{call.context().cancel_token(), [&sleeper] { sleeper->wake(); }};
-  std::shared_ptr<PooledWork> answer;
-  ThreadWaker waker;
+using MakeWork = std::function<std::shared_ptr<PooledWork>()>;
 
-  while (call.wants_attempt()) {
-    Attempt attempt{call, waker};
-    if (!waker.admit(call, attempt)) break;
-    const auto job = std::make_shared<PooledJob>(attempt, make_work(), sleeper);
-    if (!core.submit(job)) {
-      job->withdraw(attempt, ErrorKind::bulkhead_full, Access::state(core.policy()).name());
-      break;
-    }
-
-    const Context& context = attempt.context();
-    while (!core.finished(*job) && !context.stop_requested()) {
-      sleeper->wait_until(context.clock(), context.deadline().value_or(never));
-    }
-    const PooledJob::Stage stage = core.recall(*job);
-    if (stage == PooledJob::Stage::finished) {
-      answer = job->deliver(attempt);
-    } else if (stage != PooledJob::Stage::abandoned) {
-      job->withdraw(attempt, context.cancelled() ? ErrorKind::cancelled : ErrorKind::timed_out,
-                    *Access::policy(call));
-    } else {
-      answer = nullptr;
-      job->abandon(attempt);
+class PooledCall final : private Waker {
+ public:
+  PooledCall(PoolCore& pool, Call& call, const MakeWork& make_work)
+      : pool_{pool}, call_{call}, make_work_{make_work} {}
+  ~PooledCall() {
+    for (const Run& loser : running_) {
+      if (pool_.recall(*loser.job) == PooledJob::Stage::abandoned) loser.job->cancel();
     }
   }
-  return answer;
+  PooledCall(const PooledCall&) = delete;
+  PooledCall& operator=(const PooledCall&) = delete;
+
+  std::shared_ptr<PooledWork> drive() {
+    const std::stop_callback on_cancel{call_.context().cancel_token(), [this] { wake(); }};
+    while (!call_.done()) {
+      if (!settle_one() && !admit_next()) wait();
+    }
+    return std::move(answer_);
+  }
+
+ private:
+  struct Run {
+    std::unique_ptr<Attempt> attempt;
+    std::shared_ptr<PooledJob> job;
+  };
+
+  void wake() noexcept override { sleeper_->wake(); }
+
+  /// Ends an attempt whose work has finished, or else one whose time is up.
+  bool settle_one() {
+    auto run =
+        std::find_if(running_.begin(), running_.end(), [&](Run& each) { return pool_.finished(*each.job); });
+    if (run == running_.end()) {
+      run = std::find_if(running_.begin(), running_.end(),
+                         [](Run& each) { return each.attempt->context().stop_requested(); });
+    }
+    if (run == running_.end()) return false;
+
+    const auto [attempt, job] = std::move(*run);
+    running_.erase(run);
+    const PooledJob::Stage stage = pool_.recall(*job);
+    if (stage == PooledJob::Stage::finished) {
+      answer_ = job->deliver(*attempt);
+    } else if (stage == PooledJob::Stage::abandoned) {
+      answer_ = nullptr;
+      job->abandon(*attempt);
+    } else {
+      const ErrorKind kind = attempt->context().cancelled() ? ErrorKind::cancelled : ErrorKind::timed_out;
+      job->withdraw(*attempt, kind, *Access::policy(call_));
+    }
+    return true;
+  }
+
+  /// False if there is nothing to do but wait.
+  bool admit_next() {
+    if (call_.wants_attempt()) next_ = std::make_unique<Attempt>(call_, static_cast<Waker&>(*this));
+    const Step step = next_ ? next_->admit() : Step::wait;
+    if (step == Step::wait) return false;
+
+    std::unique_ptr<Attempt> attempt = std::move(next_);
+    if (step == Step::stop) return true;
+    auto job = std::make_shared<PooledJob>(*attempt, make_work_(), sleeper_);
+    if (pool_.submit(job)) {
+      running_.push_back({std::move(attempt), std::move(job)});
+    } else {
+      job->withdraw(*attempt, ErrorKind::bulkhead_full, Access::state(pool_.policy()).name());
+    }
+    return true;
+  }
+
+  void wait() {
+    TimePoint time = next_ ? next_->wake_at() : never;
+    for (const Run& run : running_) time = std::min(time, run.attempt->context().deadline().value_or(never));
+    const Clock& clock = call_.context().clock();
+    running_.empty() ? sleeper_->sleep_until(clock, time) : sleeper_->wait_until(clock, time);
+  }
+
+  PoolCore& pool_;
+  Call& call_;
+  const MakeWork& make_work_;
+  std::shared_ptr<Sleeper> sleeper_ = std::make_shared<Sleeper>();
+  std::shared_ptr<PooledWork> answer_;
+  std::list<Run> running_;
+  std::unique_ptr<Attempt> next_;
+};
+
+}  // namespace
+
+std::shared_ptr<PooledWork> drive_on_pool(const ThreadPool& pool, Call& call, const MakeWork& make_work) {
+  return PooledCall{Access::state(pool), call, make_work}.drive();
 }
 
 }  // namespace ballast::detail

@@ -29,6 +29,8 @@ class PooledJob {
   std::shared_ptr<PooledWork> deliver(Attempt& attempt);
   /// The work is still running, and is asked to stop.
   void abandon(Attempt& attempt) noexcept;
+  /// The work is still running, but its call has ended.
+  void cancel() noexcept { context_.cancel(); }
   /// The work never started.
   void withdraw(Attempt& attempt, ErrorKind kind, const Name& by) noexcept;
 

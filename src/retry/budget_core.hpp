@@ -29,6 +29,9 @@ class BudgetCore {
   /// For every failure that a retry could help. False if this one leaves the budget too low for that.
   virtual bool on_failure() noexcept { return true; }
 
+  /// The same answer for a hedge, which follows no failure.
+  [[nodiscard]] virtual bool affordable() const noexcept { return true; }
+
   /// Asks for an extra attempt, given what `on_failure` said. One that is granted must be released.
   bool grant(bool affordable) noexcept {
     const bool granted = affordable && take();

@@ -6,9 +6,7 @@ namespace ballast::detail {
 namespace {
 
 template <class Choice>
-concept BudgetRule = requires(const Choice& rule, Faults& faults) {
-  check(rule, faults);
-};
+concept BudgetRule = !std::is_same_v<Choice, NoBudget> && !std::is_same_v<Choice, RetryBudget>;
 
 std::optional<RetryBudget> budget_for(const RetryOptions& options, const Clock& clock) {
   return std::visit(
@@ -26,15 +24,19 @@ std::optional<RetryBudget> budget_for(const RetryOptions& options, const Clock& 
 
 }  // namespace
 
-void check(const RetryOptions& options, Faults& faults) {
-  faults.require(options.max_attempts >= 1, "max_attempts", options.max_attempts,
-                 "at least 1, since it includes the first attempt");
-  check(options.backoff, "backoff", faults);
+void check(const BudgetChoice& budget, Faults& faults) {
   std::visit(
       [&]<class Choice>([[maybe_unused]] const Choice& choice) {
         if constexpr (BudgetRule<Choice>) check(choice, faults);
       },
-      options.budget);
+      budget);
+}
+
+void check(const RetryOptions& options, Faults& faults) {
+  faults.require(options.max_attempts >= 1, "max_attempts", options.max_attempts,
+                 "at least 1, since it includes the first attempt");
+  check(options.backoff, "backoff", faults);
+  check(options.budget, faults);
   faults.not_negative("max_requested_wait", options.max_requested_wait);
   faults.not_negative("min_time_left", options.min_time_left);
 }

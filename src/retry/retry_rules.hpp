@@ -10,6 +10,7 @@
 
 namespace ballast::detail {
 
+void check(const BudgetChoice& budget, Faults& faults);
 void check(const RetryOptions& options, Faults& faults);
 
 class RetryRules {

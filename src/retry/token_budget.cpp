@@ -14,6 +14,7 @@ class Tokens final : public BudgetCore {
         refund_{whole_share(rule.token_ratio, token)} {}
 
   bool on_failure() noexcept override { return 2 * add_debt(token) < capacity_; }
+  [[nodiscard]] bool affordable() const noexcept override { return 2 * debt_.load() < capacity_; }
 
  private:
   static constexpr std::int64_t token = 1000;

@@ -71,7 +71,7 @@ template <class Handle, class Work, class Conclusion>
   WorkRunner<Work> runner{work};
   if (!HealthyCall::suits(state, options)) return runner.run_call(conclusion, policy, options);
 
-  HealthyCall call{state};
+  HealthyCall call{StateUse{state}};
   if (!call.admit(options)) [[unlikely]]
     return runner.run_call(conclusion, call, options, nullptr);
   const Verdict verdict = runner.run(call.context());

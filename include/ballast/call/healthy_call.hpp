@@ -20,8 +20,8 @@ class HealthyCall {
            !state.stages().budget_counts_calls;
   }
 
-  [[gnu::always_inline]] explicit HealthyCall(PolicyState& state) noexcept
-      : state_{&state}, seat_{state.enter()} {}
+  [[gnu::always_inline]] explicit HealthyCall(StateUse use) noexcept
+      : state_{std::exchange(use.state_, nullptr)}, seat_{use.seat_} {}
   [[gnu::always_inline]] ~HealthyCall() {
     if (state_ != nullptr) [[unlikely]]
       abandon();
@@ -56,6 +56,9 @@ class HealthyCall {
   [[nodiscard]] Context& context() noexcept { return context_; }
   /// The context would otherwise last through the retries, and its timer with it.
   void end_context() noexcept { context_.drop_signals(); }
+
+  /// For a driver whose caller can cancel without having said so in the options.
+  [[nodiscard]] HangWatch watch_for_hang() const noexcept;
 
   /// True if that ended the call, with the work's value.
   [[nodiscard, gnu::always_inline]] bool finish(const Verdict& verdict) noexcept {

@@ -44,7 +44,6 @@ class Waker {
 
 namespace detail {
 
-class BlockingCall;
 class HealthyCall;
 
 /// A place in a bulkhead's queue. Guarded by the bulkhead's lock.
@@ -65,16 +64,23 @@ struct BackoffProgress {
 
 class Call {
  public:
-  /// Whether the driver may use `cancel`. If not, work that asks for a token is spared an allocation.
-  enum class Cancels : std::uint8_t { by_token, by_driver };
+  /// What the driver can do.
+  struct Driver {
+    bool cancels;   ///< it may use `cancel`, and may let time pass before the first `admit`
+    bool overlaps;  ///< it can run attempts side by side, so the call may hedge
+  };
 
-  Call(const Policy& policy, const CallOptions& options, Cancels cancels = Cancels::by_driver) noexcept;
+  Call(const Policy& policy, const CallOptions& options, Driver driver = {true, false}) noexcept;
+  /// For the library's drivers: carries on where that call stopped.
+  Call(detail::HealthyCall& begun, const CallOptions& options, Driver driver) noexcept;
   ~Call();
   Call(const Call&) = delete;
   Call& operator=(const Call&) = delete;
 
-  /// True at first and after each failure that is to be retried.
+  /// Make an `Attempt` whenever this is true: at first, after each failure that is to be retried, and, if the
+  /// driver overlaps, as soon as an attempt runs that may be hedged.
   [[nodiscard]] bool wants_attempt() const noexcept { return phase_ == Phase::wants_attempt; }
+  /// Attempts that are still running have lost: cancel them, and destroy each once its work has ended.
   [[nodiscard]] bool done() const noexcept { return phase_ == Phase::done; }
 
   /// The whole call's deadline, clock and cancellation.
@@ -88,25 +94,27 @@ class Call {
 
  private:
   friend class Attempt;
-  friend class detail::BlockingCall;
-  friend class detail::HealthyCall;
   friend struct detail::Access;
 
   enum class Phase : std::uint8_t { wants_attempt, attempting, done };
 
   Call(detail::PolicyState& state, detail::Tally::Seat seat, const CallOptions& options,
-       Cancels cancels) noexcept;
-  /// Carries on where that call stopped.
-  Call(detail::HealthyCall& begun, const CallOptions& options, Cancels cancels) noexcept;
+       Driver driver) noexcept;
 
   void limit(const CallOptions& options) noexcept;
-  void attempt_succeeded(Outcome outcome, bool late) noexcept;
+  void attempt_succeeded(Outcome outcome, bool late, bool by_hedge) noexcept;
   void attempt_failed(const Verdict& verdict, bool cut_short, std::optional<StopReason> final) noexcept;
   void attempt_refused(ErrorKind kind, const detail::Name& by,
                        std::optional<detail::Nanos> retry_after) noexcept;
   [[nodiscard]] std::optional<StopReason> plan_retry(const Verdict& verdict) noexcept;
-  void release_retry() noexcept;
+  [[nodiscard]] bool fits_deadline(TimePoint start) const noexcept;
+  void release_budget(int places) noexcept;
   void end_in_error(StopReason reason) noexcept;
+
+  void plan_hedge() noexcept;
+  [[nodiscard]] bool grant_hedge() noexcept;
+  void hedge_started() noexcept;
+  void hedged_call_succeeded(bool by_hedge, Outcome outcome) noexcept;
 
   detail::PolicyState& state_;
   detail::Tally::Seat seat_;
@@ -114,16 +122,21 @@ class Call {
   const detail::Name* policy_;
   Context scope_;
   detail::Ending ending_;
-  TimePoint began_{};     // a fresh reading of the clock, until something waits
+  TimePoint began_{};     // a fresh reading of the clock; once a hedged call runs, when it first did
   TimePoint retry_at_{};  // when the next attempt may start
   detail::BackoffProgress backoff_;
+  int running_ = 0;
+  int budget_places_ = 0;
+  std::optional<StopReason> barred_;  // why no attempt may follow those that are running
   Phase phase_ = Phase::wants_attempt;
   bool began_is_fresh_ = false;
   bool own_deadline_ = false;  // the pipeline's deadline applies, and no wait or attempt has used any of it
   bool declared_unsafe_;
   bool repeatable_;
   bool outer_retries_ = false;
-  bool holds_retry_ = false;  // a place in the budget
+  bool hedges_ = false;
+  bool has_next_ = false;       // an attempt exists that has yet to run or stop
+  bool retry_granted_ = false;  // the budget has agreed to that attempt
 };
 
 class Attempt {
@@ -131,6 +144,7 @@ class Attempt {
   /// `waker` must outlive the attempt.
   Attempt(Call& call, Waker& waker) noexcept : call_{call}, waiter_{.waker = &waker} {
     call.phase_ = Call::Phase::attempting;
+    call.has_next_ = true;
   }
   ~Attempt() {
     if (gate_ == Gate::rate_wait || gate_ == Gate::queue) leave_gate();
@@ -146,16 +160,19 @@ class Attempt {
   [[nodiscard]] Context& context() noexcept { return context_; }
 
   /// Records what the work's result meant, and decides what the call does next.
+  /// A waiting attempt may then be due, so `admit` it again.
   void finish(const Verdict& verdict) noexcept;
+
+  /// Tells the work of an attempt that has lost, through its context.
+  void cancel() noexcept { context_.cancel(); }
+
+  /// For the library's drivers: takes over what that call holds. If its work has run, `finish` comes next.
+  void carry_on(detail::HealthyCall& begun, const detail::HangWatch& watch = {}) noexcept;
 
  private:
   friend class detail::PooledJob;
-  friend class detail::BlockingCall;
 
   enum class Gate : std::uint8_t { backoff, rate_wait, queue, passed };
-
-  /// Takes over what that call holds. If its work has run, this attempt is then ready to `finish`.
-  void carry_on(detail::HealthyCall& begun) noexcept;
 
   [[nodiscard]] bool pass_breaker() noexcept;
   [[nodiscard]] Step pass_rate_limit() noexcept;
@@ -179,6 +196,7 @@ class Attempt {
   detail::HangWatch hang_watch_;   // only if the caller can cut it off
   std::uint64_t reservation_ = 0;  // with the rate limiter
   Gate gate_ = Gate::backoff;
+  bool is_hedge_ = false;
   bool has_token_ = false;
   bool queued_ = false;     // it has waited since the breaker let it in
   bool own_limit_ = false;  // running out of time is the dependency's fault

@@ -22,6 +22,7 @@ enum class EventKind : std::uint8_t {
   state_changed,  ///< a breaker moved: `transition`
   refused,        ///< a breaker, bulkhead, pool or rate limiter turned an attempt away: `error`
   retrying,       ///< attempt number `attempt` will start after `delay`
+  hedging,        ///< attempt number `attempt` started beside a slow one
   timed_out,      ///< attempt number `attempt` ran past its time limit
   call_failed,    ///< a call ended in `error` after `attempt` attempts, for `stop_reason`
   fell_back,      ///< a fallback answered for `error`

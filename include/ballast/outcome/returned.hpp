@@ -38,8 +38,21 @@ class Returned {
       if (!exception_) throw;  // not a C++ exception: the thread is being cancelled
       return Verdict::failure();
     }
-    return Traits::verdict(*held_);
+    return verdict();
   }
+
+  // For work that is awaited, which `capture` cannot run.
+
+  template <class... Value>
+  void keep(Value&&... value) {
+    held_.emplace(std::forward<Value>(value)...);
+  }
+  void keep_exception() noexcept { exception_ = std::current_exception(); }
+  [[nodiscard]] const std::exception_ptr& exception() const noexcept { return exception_; }
+  /// Of the value that is held.
+  [[nodiscard]] Verdict verdict() const {
+    return Traits::verdict(*held_);
+  }  // NOLINT(bugprone-unchecked-optional-access)
 
   void clear() noexcept {
     held_.reset();

@@ -1,5 +1,5 @@
-// Several policies around one dependency, in the one order that works: fallback, deadline, retry, breaker,
-// rate limit, bulkhead, timeout, work. Every stage is optional.
+// Several policies around one dependency, in the one order that works: fallback, deadline, retry or hedge,
+// breaker, rate limit, bulkhead, timeout, work. Every stage is optional.
 //
 //   ballast::Pipeline payments{{.name = "payments", .deadline = 5s, .retry = ballast::RetryOptions{},
 //                               .breaker = ballast::BreakerOptions{}, .timeout = 2s}};
@@ -14,6 +14,7 @@
 #include "ballast/breaker/circuit_breaker.hpp"
 #include "ballast/bulkhead/bulkhead.hpp"
 #include "ballast/call/timed_policy.hpp"
+#include "ballast/hedge/options.hpp"
 #include "ballast/pipeline/snapshot.hpp"
 #include "ballast/pipeline/stage.hpp"
 #include "ballast/rate/rate_limiter.hpp"
@@ -28,6 +29,8 @@ struct PipelineOptions {
   std::optional<Duration> deadline{};
   /// Declares the work safe to repeat, unless a call says `.idempotent = false`.
   Stage<RetryOptions> retry = std::nullopt;
+  /// In place of `retry`, and with the same declaration. Only pooled and asynchronous calls overlap attempts.
+  Stage<HedgeOptions> hedge = std::nullopt;
   Stage<BreakerOptions, CircuitBreaker> breaker = std::nullopt;
   Stage<RateLimiterOptions, RateLimiter> rate_limit = std::nullopt;
   Stage<BulkheadOptions, Bulkhead> bulkhead = std::nullopt;

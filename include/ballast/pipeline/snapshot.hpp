@@ -1,4 +1,4 @@
-// The counters of a pipeline, a retry or a timeout. Each is exact; they are not read at one instant.
+// The counters of a pipeline, a retry, a hedge or a timeout. Each is exact; they are not read at one instant.
 //
 //   std::uint64_t retries = payments.snapshot().retries;
 //
@@ -19,8 +19,11 @@ struct CallSnapshot {
   std::uint64_t timed_out = 0;
   std::uint64_t cancelled = 0;
 
-  std::uint64_t retries = 0;           ///< attempts made after a call's first
-  std::uint64_t retries_denied = 0;    ///< by the budget
+  std::uint64_t retries = 0;         ///< attempts made after a call's earlier ones had failed
+  std::uint64_t retries_denied = 0;  ///< by the budget
+  std::uint64_t hedges = 0;          ///< attempts started beside a running one
+  std::uint64_t hedges_won = 0;
+  std::uint64_t hedges_denied = 0;     ///< by the budget or `max_share`
   std::uint64_t attempt_timeouts = 0;  ///< attempts that ran past their time limit
   std::uint64_t fallbacks = 0;
 };

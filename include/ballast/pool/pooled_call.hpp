@@ -53,7 +53,7 @@ auto call_pooled(const Policy& policy, const ThreadPool& pool, CallOptions optio
   constexpr bool copied = !shareable && std::is_copy_constructible_v<Work>;
   if constexpr (!shareable && !copied) options.repeatable = false;
 
-  Call call{policy, options, Call::Cancels::by_token};
+  Call call{policy, options, {.cancels = false, .overlaps = true}};
   using Held = std::conditional_t<shareable, const Work, Work>;
   const std::shared_ptr<Held> original = std::make_shared<Work>(std::move(work));
   const std::shared_ptr<PooledWork> answer = drive_on_pool(pool, call, [&original] {

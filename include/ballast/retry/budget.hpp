@@ -70,4 +70,6 @@ class RetryBudget {
   std::shared_ptr<detail::BudgetCore> state_;
 };
 
+using BudgetChoice = std::variant<TokenBudget, ActiveShareBudget, RatioBudget, NoBudget, RetryBudget>;
+
 }  // namespace ballast

@@ -8,7 +8,6 @@
 #include <chrono>
 #include <cstdint>
 #include <optional>
-#include <variant>
 
 #include "ballast/retry/backoff.hpp"
 #include "ballast/retry/budget.hpp"
@@ -20,7 +19,7 @@ struct RetryOptions {
   int max_attempts = 3;
   Backoff backoff{};
   /// A rule, for a budget of this policy's own, or a `RetryBudget` to share.
-  std::variant<TokenBudget, ActiveShareBudget, RatioBudget, NoBudget, RetryBudget> budget{};
+  BudgetChoice budget{};
   /// A wait that the server asks for replaces the backoff. If it is longer than this, the call ends at once.
   Duration max_requested_wait = std::chrono::seconds{60};
   /// A retry is made only if it would start with at least this much of the deadline left.

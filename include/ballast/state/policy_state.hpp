@@ -31,6 +31,9 @@ struct Stages {
   const std::atomic<std::int64_t>* budget_debt = nullptr;
   bool budget_counts_calls = false;
   bool retries = false;
+  bool hedges = false;
+
+  [[nodiscard]] bool never_interrupts() const noexcept { return first_limit == Nanos::max() && !hedges; }
 };
 
 /// Calls and permits do not hold a reference count, which would be a contended write. They count themselves
@@ -90,6 +93,26 @@ class PolicyState {
 
   Name name_;
   PolicyState* next_retired_ = nullptr;
+};
+
+/// Keeps a state alive until a call takes over, without the shared write of a handle.
+class StateUse {
+ public:
+  [[gnu::always_inline]] explicit StateUse(PolicyState& state) noexcept
+      : state_{&state}, seat_{state.enter()} {}
+  StateUse(StateUse&& other) noexcept : state_{std::exchange(other.state_, nullptr)}, seat_{other.seat_} {}
+  StateUse& operator=(StateUse&&) = delete;
+  [[gnu::always_inline]] ~StateUse() {
+    if (state_ != nullptr) state_->leave(seat_);
+  }
+
+  [[nodiscard]] PolicyState& state() const noexcept { return *state_; }
+
+ private:
+  friend class HealthyCall;
+
+  PolicyState* state_;
+  Tally::Seat seat_;
 };
 
 }  // namespace ballast::detail

@@ -1,0 +1,19 @@
+// Waits on a Ballast clock without blocking a thread, so that fake work in tests can take manual time.
+//
+//   co_await ballast::co_sleep(clock, 200ms);
+//
+// Like a timer, it throws `boost::system::system_error` if it is cancelled. It owns a copy of the clock,
+// which any thread may advance.
+#pragma once
+
+#include <utility>
+
+#include <boost/asio/awaitable.hpp>
+
+#include "ballast/time/clock.hpp"
+
+namespace ballast {
+
+[[nodiscard]] boost::asio::awaitable<void> co_sleep(Clock clock, Duration length);
+
+}  // namespace ballast
