@@ -1,39 +1,47 @@
+// Wraps glibc's allocator rather than `operator new`, which Asio bypasses for coroutine frames.
 #include "support/allocations.hpp"
 
 #include <malloc.h>
 
 #include <cstdlib>
-#include <new>
+
+// NOLINTBEGIN(*-reserved-identifier,readability-identifier-naming,readability-inconsistent-declaration-parameter-name)
+extern "C" {
+void* __libc_malloc(std::size_t size);
+void* __libc_calloc(std::size_t count, std::size_t size);
+void* __libc_realloc(void* block, std::size_t size);
+void* __libc_memalign(std::size_t alignment, std::size_t size);
+void __libc_free(void* block);
+}
 
 namespace {
 
 constinit thread_local bench::Allocations counted;
 
-void* count_in(void* block) {
-  if (block == nullptr) throw std::bad_alloc{};
+void* count_in(void* block) noexcept {
   ++counted.count;
   counted.live_bytes += static_cast<std::int64_t>(malloc_usable_size(block));
   return block;
 }
 
-void count_out(void* block) noexcept {
+void* count_out(void* block) noexcept {
   counted.live_bytes -= static_cast<std::int64_t>(malloc_usable_size(block));
-  std::free(block);
+  return block;
 }
 
 }  // namespace
 
 bench::Allocations bench::allocations() noexcept { return counted; }
 
-// The library's array and nothrow forms call these.
-void* operator new(std::size_t size) { return count_in(std::malloc(size == 0 ? 1 : size)); }
-void* operator new(std::size_t size, std::align_val_t alignment) {
-  const auto step = static_cast<std::size_t>(alignment);
-  return count_in(std::aligned_alloc(step, (size + step - 1) / step * step));
+extern "C" {
+void* malloc(std::size_t size) noexcept { return count_in(__libc_malloc(size)); }
+void* calloc(std::size_t count, std::size_t size) noexcept { return count_in(__libc_calloc(count, size)); }
+void* realloc(void* block, std::size_t size) noexcept {
+  return count_in(__libc_realloc(count_out(block), size));
 }
-void operator delete(void* block) noexcept { count_out(block); }
-void operator delete(void* block, std::size_t /*size*/) noexcept { count_out(block); }
-void operator delete(void* block, std::align_val_t /*alignment*/) noexcept { count_out(block); }
-void operator delete(void* block, std::size_t /*size*/, std::align_val_t /*alignment*/) noexcept {
-  count_out(block);
+void* aligned_alloc(std::size_t alignment, std::size_t size) noexcept {
+  return count_in(__libc_memalign(alignment, size));
 }
+void free(void* block) noexcept { __libc_free(count_out(block)); }
+}
+// NOLINTEND(*-reserved-identifier,readability-identifier-naming,readability-inconsistent-declaration-parameter-name)

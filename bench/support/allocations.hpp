@@ -1,4 +1,4 @@
-// Counts what this thread asks of `operator new`.
+// Counts what this thread asks of the heap.
 #pragma once
 
 #include <cstdint>

@@ -44,7 +44,7 @@ void Attempt::carry_on(detail::HealthyCall& begun, const detail::HangWatch& watc
   if (begun.context_.attempt_ == 0) return;
   start();
   hang_watch_ = watch;
-  context_.reported_ = begun.context_.reported_;
+  context_.hear_from(begun.context_);
 }
 
 bool Attempt::pass_breaker() noexcept {
@@ -140,6 +140,7 @@ Step Attempt::start() noexcept {
   if (breaker != nullptr && (!own_limit_ || scope.can_be_cancelled()))
     hang_watch_ = core_of(*breaker).watch_for_hang();
 
+  if (call_.declared_unsafe_) scope.count_unsafe_run(1);
   ++call_.running_;
   call_.has_next_ = false;
   call_.retry_granted_ = false;
@@ -170,6 +171,7 @@ void Attempt::leave_gate() noexcept {
 void Attempt::withdraw(ErrorKind kind, const detail::Name& by) noexcept {
   --call_.ending_.attempts;
   --call_.running_;
+  if (call_.declared_unsafe_) call_.scope_.count_unsafe_run(-1);
   stop(kind, by);
 }
 

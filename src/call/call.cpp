@@ -103,6 +103,7 @@ void Call::attempt_succeeded(Outcome outcome, bool late, bool by_hedge) noexcept
 
 void Call::attempt_failed(const Verdict& verdict, bool cut_short, std::optional<StopReason> final) noexcept {
   ending_.note(verdict);
+  if (declared_unsafe_ && verdict.never_sent) scope_.count_unsafe_run(-1);
   ending_.cut_short = cut_short;
   ending_.mistake = ending_.mistake && !final;
   ending_.late = final == StopReason::late;
@@ -132,7 +133,10 @@ void Call::attempt_refused(ErrorKind kind, const detail::Name& by,
 
 std::optional<StopReason> Call::plan_retry(const Verdict& verdict) noexcept {
   detail::PipelineCore* pipeline = stages_.pipeline;
-  if (!verdict.retryable || pipeline == nullptr || !pipeline->retry) return ending_.reason;
+  if (pipeline == nullptr || !pipeline->retry) return ending_.reason;
+  if (!verdict.retryable)
+    return verdict.unrepeatable && verdict.outcome == Outcome::failure ? StopReason::unsafe_to_repeat
+                                                                       : ending_.reason;
   const RetryOptions& options = pipeline->retry->options();
   detail::BudgetCore* budget = pipeline->budget;
   const bool cancelled = scope_.cancelled();

@@ -86,11 +86,21 @@ std::stop_token Context::cancel_token() const {
 Verdict Context::judge(const Verdict& classified) const noexcept {
   Verdict verdict = reported_.value_or(classified);
   verdict.is_error = verdict.is_error || classified.is_error || verdict.interrupted;
-  verdict.unrepeatable = verdict.unrepeatable || classified.unrepeatable;
+  verdict.unrepeatable = verdict.unrepeatable || classified.unrepeatable || unsafe_runs_ > 0;
   verdict.retryable = verdict.retryable && !verdict.unrepeatable;
   // A timeout inside the work is an ordinary failure unless it was this context's.
   if (!reported_ && verdict.interrupted) verdict.interrupted = stop_requested();
   return verdict;
+}
+
+void Context::hear_from(const Context& stand_in) noexcept {
+  reported_ = stand_in.reported_;
+  unsafe_runs_ = stand_in.unsafe_runs_.load();
+}
+
+void Context::count_unsafe_run(int change) const noexcept {
+  for (const Context* outer = parent_; outer != nullptr; outer = outer->parent_)
+    outer->unsafe_runs_ += change;
 }
 
 // The flag and the pointer are both sequentially consistent, so either this sees the signals or whoever makes

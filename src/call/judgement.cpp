@@ -4,6 +4,17 @@
 #include "pipeline/pipeline_core.hpp"
 
 namespace ballast {
+namespace {
+
+/// Returns the reason, if there can be no further attempt.
+std::optional<StopReason> mark_cut_short(Verdict& verdict, bool cancelled, bool own_limit) noexcept {
+  verdict.kind = cancelled ? ErrorKind::cancelled : ErrorKind::timed_out;
+  verdict.retryable = own_limit && !cancelled && !verdict.unrepeatable;
+  if (cancelled || !own_limit) return detail::Ending::reason_for(verdict.kind);
+  return verdict.unrepeatable ? std::optional{StopReason::unsafe_to_repeat} : std::nullopt;
+}
+
+}  // namespace
 
 void Attempt::finish(const Verdict& verdict) noexcept {
   --call_.running_;
@@ -32,14 +43,8 @@ void Attempt::finish_troubled(Verdict verdict) noexcept {
   const bool out_of_time = late || (cut_short && (expired || !cancelled));
 
   std::optional<StopReason> final;
-  if (cut_short) {
-    verdict.kind = cancelled ? ErrorKind::cancelled : ErrorKind::timed_out;
-    verdict.retryable = !verdict.unrepeatable;
-    if (verdict.unrepeatable) final = StopReason::unsafe_to_repeat;
-    if (cancelled || !own_limit_) final = detail::Ending::reason_for(verdict.kind);
-  } else if (late) {
-    final = StopReason::late;
-  }
+  if (cut_short) final = mark_cut_short(verdict, cancelled, own_limit_);
+  if (late) final = StopReason::late;
 
   if (out_of_time && own_limit_) {
     verdict.outcome = Outcome::failure;
@@ -48,7 +53,6 @@ void Attempt::finish_troubled(Verdict verdict) noexcept {
     detail::BreakerLane* breaker = call_.stages_.breaker;
     const bool hung = breaker != nullptr && core_of(*breaker).looks_like_a_hang(hang_watch_);
     verdict.outcome = hung ? Outcome::failure : Outcome::ignored;
-    if (final && cut_short) verdict.retryable = false;
   }
 
   permit_.record(verdict.outcome);

@@ -24,13 +24,14 @@ void PooledJob::run() noexcept {
 
 std::shared_ptr<PooledWork> PooledJob::deliver(Attempt& attempt) {
   if (classifier_fault_) std::rethrow_exception(std::exchange(classifier_fault_, nullptr));
-  attempt.context_.reported_ = context_.reported_;
+  attempt.context_.hear_from(context_);
   attempt.finish(verdict_);
   return std::move(work_);
 }
 
 void PooledJob::abandon(Attempt& attempt) noexcept {
   if (attempt.context_.cancelled()) context_.cancel();  // it sees a deadline for itself
+  attempt.context_.unsafe_runs_ = context_.unsafe_runs_.load();
   attempt.context_.give_up();
   attempt.finish(Verdict::gave_up());
 }

@@ -103,6 +103,10 @@ class Context {
   }
   /// Combines the classifier's verdict with what the work reported.
   [[nodiscard]] Verdict judge(const Verdict& classified) const noexcept;
+  /// Takes over what the work told the context that stood in for this one.
+  void hear_from(const Context& stand_in) noexcept;
+  /// Tells the contexts around this one, so that none of their calls repeats it.
+  void count_unsafe_run(int change) const noexcept;
   void cancel() noexcept;
   [[nodiscard]] bool can_be_cancelled() const noexcept {
     for (const Context* context = this; context != nullptr; context = context->parent_) {
@@ -119,6 +123,7 @@ class Context {
   std::stop_token stop_;
   mutable std::atomic<detail::StopSignals*> signals_{nullptr};
   std::optional<Verdict> reported_;
+  mutable std::atomic<int> unsafe_runs_{0};  // attempts of nested calls that must not be repeated
   int attempt_ = 0;
   bool retrying_ = false;
   bool driver_cancels_ = false;  // `cancel()` may be called
