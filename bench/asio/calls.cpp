@@ -28,6 +28,8 @@ Pipeline make_pipeline(std::optional<Duration> timeout) {
 
 [[gnu::noinline]] net::awaitable<int> ready() { co_return 1; }
 
+[[gnu::noinline]] net::awaitable<int> passed_on() { co_return co_await ready(); }
+
 template <class Make>
 net::awaitable<void> await_each(benchmark::State& state, Make make) {
   for ([[maybe_unused]] auto iteration : state) {
@@ -108,6 +110,7 @@ void bench::register_all() {
 
   constexpr const char* bare = "baseline: bare co_await of ready work";
   add_ready_row({bare}, [] { return ready(); });
+  add_ready_row({"through one more coroutine that does nothing", bare}, [] { return passed_on(); });
   add_ready_row({"co_call: retry + breaker + bulkhead", bare, {{1, 3}}},
                 [plain] { return co_call(plain, ready); });
   add_ready_row({"co_call: the same with a timeout", bare}, [timed] { return co_call(timed, ready); });

@@ -5,6 +5,7 @@
 #include <boost/asio/bind_cancellation_slot.hpp>
 #include <boost/asio/co_spawn.hpp>
 #include <boost/asio/dispatch.hpp>
+#include <boost/asio/io_context.hpp>
 #include <boost/asio/post.hpp>
 #include <boost/asio/strand.hpp>
 
@@ -18,6 +19,17 @@ namespace {
 Verdict after_interruption(Verdict verdict, bool interrupted) noexcept {
   verdict.interrupted = verdict.interrupted || (interrupted && verdict.is_error);
   return verdict;
+}
+
+/// A cancellation must not be emitted while the work runs on another thread.
+net::any_io_executor strand_for(const net::any_io_executor& executor) {
+  using Plain = net::io_context::executor_type;
+  if (executor.target<net::strand<Plain>>() != nullptr ||
+      executor.target<net::strand<net::any_io_executor>>() != nullptr)
+    return executor;
+  if (const auto* plain = executor.target<Plain>())
+    return net::make_strand(*plain);  // one layer fewer to allocate
+  return net::make_strand(executor);
 }
 
 }  // namespace
@@ -35,9 +47,8 @@ struct AsioDriver::StopWatchers {
   std::stop_callback<Wake> from_parent;
 };
 
-// A strand of its own, since a cancellation must not be emitted while the work runs on another thread.
 AsioDriver::AsioDriver(const net::any_io_executor& executor, HealthyCall& begun, const CallOptions& options)
-    : strand_{net::make_strand(executor)},
+    : strand_{strand_for(executor)},
       call_{std::in_place, begun, options, Call::Driver{.cancels = true, .overlaps = true}},
       timer_{strand_},
       stop_{options.stop},

@@ -15,6 +15,10 @@ void update(std::atomic<T>& published, T value) noexcept {
 
 }  // namespace
 
+Nanos BreakerLane::advice(TimePoint until, TimePoint now) const noexcept {
+  return until == never ? Nanos::max() : std::clamp(until - now, Nanos{}, longest_advice_.load(relaxed));
+}
+
 Ticket BreakerLane::admit_carefully(Nanos timeout) noexcept {
   const TimePoint until = refuses_until_.load(relaxed);
   const TimePoint estimate = clock_.estimate();

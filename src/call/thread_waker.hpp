@@ -4,7 +4,7 @@
 #include <atomic>
 
 #include "ballast/call/steps.hpp"
-#include "ballast/time/sleeper.hpp"
+#include "time/sleeper.hpp"
 
 namespace ballast::detail {
 

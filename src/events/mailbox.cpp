@@ -41,7 +41,7 @@ void Mailbox::deliver() noexcept {
   if (events_.empty() || !take_over(lock)) return;
   while (!events_.empty() && !relief_waiting_) tell_next(lock);
   courier_ = {};
-  if (closed_) released.swap(listener_);
+  if (closed_) released = std::move(listener_);
   vacated_.notify_all();
 }
 
@@ -84,7 +84,7 @@ void Mailbox::close() noexcept {
   events_.clear();
   if (courier_ == std::this_thread::get_id()) return;  // from the listener itself, which `deliver` releases
   vacated_.wait(lock, [this] { return courier_ == std::thread::id{}; });
-  released.swap(listener_);
+  released = std::move(listener_);
 }
 
 }  // namespace ballast::detail

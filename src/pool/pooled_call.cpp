@@ -9,12 +9,10 @@
 namespace ballast::detail {
 namespace {
 
-using MakeWork = std::function<std::shared_ptr<PooledWork>()>;
-
 class PooledCall final : private Waker {
  public:
-  PooledCall(PoolCore& pool, Call& call, const MakeWork& make_work)
-      : pool_{pool}, call_{call}, make_work_{make_work} {}
+  PooledCall(PoolCore& pool, Call& call, const WorkSource& source)
+      : pool_{pool}, call_{call}, source_{source} {}
   ~PooledCall() {
     for (const Run& loser : running_) {
       if (pool_.recall(*loser.job) == PooledJob::Stage::abandoned) loser.job->cancel();
@@ -72,7 +70,7 @@ class PooledCall final : private Waker {
 
     std::unique_ptr<Attempt> attempt = std::move(next_);
     if (step == Step::stop) return true;
-    auto job = std::make_shared<PooledJob>(*attempt, make_work_(), sleeper_);
+    auto job = std::make_shared<PooledJob>(*attempt, source_.make_work(), sleeper_);
     if (pool_.submit(job)) {
       running_.push_back({std::move(attempt), std::move(job)});
     } else {
@@ -90,7 +88,7 @@ class PooledCall final : private Waker {
 
   PoolCore& pool_;
   Call& call_;
-  const MakeWork& make_work_;
+  const WorkSource& source_;
   std::shared_ptr<Sleeper> sleeper_ = std::make_shared<Sleeper>();
   std::shared_ptr<PooledWork> answer_;
   std::list<Run> running_;
@@ -99,8 +97,8 @@ class PooledCall final : private Waker {
 
 }  // namespace
 
-std::shared_ptr<PooledWork> drive_on_pool(const ThreadPool& pool, Call& call, const MakeWork& make_work) {
-  return PooledCall{Access::state(pool), call, make_work}.drive();
+std::shared_ptr<PooledWork> drive_on_pool(const ThreadPool& pool, Call& call, const WorkSource& source) {
+  return PooledCall{Access::state(pool), call, source}.drive();
 }
 
 }  // namespace ballast::detail

@@ -7,7 +7,7 @@
 #include <memory>
 
 #include "ballast/pool/pooled_call.hpp"
-#include "ballast/time/sleeper.hpp"
+#include "time/sleeper.hpp"
 
 namespace ballast::detail {
 

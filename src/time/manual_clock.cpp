@@ -1,8 +1,8 @@
 #include <algorithm>
 #include <stdexcept>
 
-#include "ballast/time/sleeper.hpp"
 #include "time/manual_time.hpp"
+#include "time/sleeper.hpp"
 
 namespace ballast {
 

@@ -1,4 +1,4 @@
-#include "ballast/time/sleeper.hpp"
+#include "time/sleeper.hpp"
 
 #include <optional>
 #include <utility>

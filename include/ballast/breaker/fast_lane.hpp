@@ -21,7 +21,6 @@
 // call just before the transition, and one that happens after the transition must see it.
 #pragma once
 
-#include <algorithm>
 #include <atomic>
 #include <cstdint>
 
@@ -79,10 +78,7 @@ class BreakerLane : public PolicyState {
   }
 
   /// When a refused caller should try again. Probes may answer at any time, so never past one open time.
-  [[nodiscard]] Nanos advice(TimePoint until, TimePoint now) const noexcept {
-    if (until == never) return Nanos::max();
-    return std::clamp(until - now, Nanos{}, longest_advice_.load(std::memory_order_relaxed));
-  }
+  [[nodiscard]] Nanos advice(TimePoint until, TimePoint now) const noexcept;
 
   std::atomic<std::uint64_t> word_{0};
   std::atomic<TimePoint> second_ends_{never};  // when a time window's newest bucket ends

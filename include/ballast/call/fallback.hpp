@@ -9,7 +9,6 @@
 // threads is as safe as sharing that function.
 #pragma once
 
-#include <functional>
 #include <type_traits>
 #include <utility>
 
@@ -86,8 +85,8 @@ class Fallback {
 namespace detail {
 /// A `Fallback`, or a bare function that stands for one with the default kinds.
 template <class Answer>
-Fallback<std::reference_wrapper<const Answer>> as_fallback(const Answer& answer) {
-  return Fallback{std::cref(answer)};
+Fallback<const Answer&> as_fallback(const Answer& answer) {
+  return Fallback<const Answer&>{answer};
 }
 template <class Answer>
 const Fallback<Answer>& as_fallback(const Fallback<Answer>& fallback) noexcept {

@@ -10,7 +10,7 @@
 #pragma once
 
 #include <concepts>
-#include <functional>
+#include <tuple>
 #include <type_traits>
 #include <utility>
 
@@ -53,11 +53,14 @@ class Protected {
   auto call(const CallOptions& options, Args&&... args) const {
     if constexpr (std::is_invocable_v<const Function&, Args&&...>) {
       return policy_.call(
-          options, [&] { return std::invoke(function_, std::forward<Args>(args)...); }, fallback_);
+          options, [&] { return std::apply(function_, std::forward_as_tuple(std::forward<Args>(args)...)); },
+          fallback_);
     } else {
       return policy_.call(
           options,
-          [&](Context& context) { return std::invoke(function_, context, std::forward<Args>(args)...); },
+          [&](Context& context) {
+            return std::apply(function_, std::forward_as_tuple(context, std::forward<Args>(args)...));
+          },
           fallback_);
     }
   }

@@ -10,10 +10,9 @@
 #pragma once
 
 #include <cstdint>
-#include <functional>
 #include <memory>
 
-#include "ballast/events/event.hpp"
+#include "ballast/events/listener.hpp"
 
 namespace ballast {
 
@@ -21,8 +20,6 @@ namespace detail {
 class EventSource;
 class Mailbox;
 }  // namespace detail
-
-using Listener = std::function<void(const Event&)>;
 
 class [[nodiscard]] Subscription {
  public:

@@ -32,6 +32,7 @@ struct Progress {
   Outcome outcome = Outcome::success;  // for a call around this one
   bool late = false;
   bool from_fallback = false;
+  bool unused = false;  // without padding it is written in one store, which a later load need not wait for
 };
 
 [[noreturn]] void throw_not_an_error();

@@ -79,7 +79,7 @@ class PolicyState {
 
   template <class State, class... Args>
   static std::shared_ptr<State> make(Args&&... args) {
-    return std::shared_ptr<State>{new State{std::forward<Args>(args)...}, &retire};
+    return std::shared_ptr<State>{new State{std::forward<Args>(args)...}, Retire{}};
   }
 
  protected:
@@ -89,6 +89,9 @@ class PolicyState {
   Tally tally_;
 
  private:
+  struct Retire {
+    void operator()(PolicyState* state) const noexcept { retire(state); }
+  };
   static void retire(PolicyState* state) noexcept;
 
   Name name_;

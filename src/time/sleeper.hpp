@@ -1,4 +1,4 @@
-// Internal: how a blocking caller waits.
+// How a blocking caller waits.
 #pragma once
 
 #include <condition_variable>
