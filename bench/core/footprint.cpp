@@ -21,6 +21,7 @@ double default_breaker_bytes(int thread_count) {
   threads.reserve(thread_count);
   for (int started = 0; started < thread_count; ++started) {
     threads.emplace_back([&] {
+      ballast::CircuitBreaker{}.call([] {}).value();  // what a thread pays once is not this breaker's
       const std::int64_t before = bench::allocations().live_bytes;
       breaker.call([] {}).value();
       bytes += bench::allocations().live_bytes - before;

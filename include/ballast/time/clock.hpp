@@ -7,6 +7,7 @@
 #pragma once
 
 #include <chrono>
+#include <ctime>
 #include <memory>
 
 #include "ballast/time/duration.hpp"
@@ -23,7 +24,17 @@ inline constexpr Nanos coarse_lag = std::chrono::milliseconds{20};
 inline constexpr Nanos coarse_enough = std::chrono::milliseconds{500};
 
 /// A cheaper `steady_clock::now()` that is never ahead of it. Exact where the platform has none.
-TimePoint coarse_now() noexcept;
+[[gnu::always_inline]] inline TimePoint coarse_now() noexcept {
+#ifdef __linux__
+  // steady_clock is CLOCK_MONOTONIC here, and this is its value at the kernel's last tick.
+  timespec time;  // NOLINT(*-member-init)
+  clock_gettime(CLOCK_MONOTONIC_COARSE, &time);
+  return TimePoint{std::chrono::seconds{time.tv_sec} + Nanos{time.tv_nsec}};
+#else
+  return std::chrono::steady_clock::now();
+#endif
+}
+
 TimePoint manual_now(const ManualTime& time) noexcept;
 }  // namespace detail
 
@@ -46,10 +57,10 @@ class Clock {
   // The rest serves the library's own policies and drivers.
 
   /// A cheap reading, behind `now()` by at most `detail::coarse_lag`.
-  [[nodiscard]] TimePoint estimate() const noexcept {
+  [[nodiscard, gnu::always_inline]] TimePoint estimate() const noexcept {
     return manual_ ? detail::manual_now(*manual_) : detail::coarse_now();
   }
-  [[nodiscard]] bool reached(TimePoint time, TimePoint estimate) const noexcept {
+  [[nodiscard, gnu::always_inline]] bool reached(TimePoint time, TimePoint estimate) const noexcept {
     return time - estimate <= detail::coarse_lag && now() >= time;
   }
   [[nodiscard]] detail::ManualTime* manual() const noexcept { return manual_.get(); }
