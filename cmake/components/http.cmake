@@ -1,0 +1,2 @@
+# The standard library is enough.
+ballast_needs()
