@@ -23,10 +23,7 @@ Step Attempt::admit() noexcept {
   if (gate_ == Gate::backoff) [[likely]] {
     if (call_.ending_.attempts > 0 && scope.clock_.now() < call_.retry_at_)
       return wait(gate_, call_.retry_at_);
-    is_hedge_ = call_.running_ > 0;
-    if (is_hedge_ && (call_.barred_ || !(call_.retry_granted_ || call_.grant_hedge()))) {
-      return stop(ErrorKind::failed, call_.state_.name());
-    }
+    if (call_.running_ > 0 && !pass_hedge_limits()) return stop(ErrorKind::failed, call_.state_.name());
     return pass_breaker() ? pass_rate_limit() : Step::stop;
   }
   if (gate_ == Gate::queue) return resume_queue();
@@ -146,7 +143,7 @@ Step Attempt::start() noexcept {
   call_.retry_granted_ = false;
   if (call_.hedges_) {
     context_.driver_cancels_ = true;
-    if (is_hedge_) call_.hedge_started();
+    if (!tentative_) confirm();
     call_.plan_hedge();
   }
   return Step::run;
@@ -157,7 +154,8 @@ Step Attempt::stop(ErrorKind kind, const detail::Name& by,
   leave_gate();
   permit_ = {};
   slot_ = {};
-  if (context_.attempt_ == 0) call_.has_next_ = false;
+  if (is_hedge_) return_hedge();
+  if (context_.attempt_ == 0) call_.has_next_ = call_.retry_granted_ = false;
   call_.attempt_refused(kind, by, retry_after);
   return Step::stop;
 }

@@ -107,7 +107,7 @@ void Call::attempt_failed(const Verdict& verdict, bool cut_short, std::optional<
   ending_.cut_short = cut_short;
   ending_.mistake = ending_.mistake && !final;
   ending_.late = final == StopReason::late;
-  release_budget(std::min(budget_places_, 1));
+  release_budget(budget_places_ > (retry_granted_ ? 1 : 0) ? 1 : 0);  // a waiting attempt keeps its place
   barred_ = final ? final : plan_retry(verdict);
   retry_granted_ = !barred_;
   if (barred_ && running_ == 0) {
@@ -150,12 +150,14 @@ std::optional<StopReason> Call::plan_retry(const Verdict& verdict) noexcept {
 
   const std::optional<detail::Nanos> wait = pipeline->retry->wait_after(verdict, backoff_);
   if (!wait) return StopReason::wait_too_long;
-  retry_at_ = detail::later(scope_.clock_.now(), *wait);
+  // If a rival's failure has planned the next attempt, the wait that it asked for still holds.
+  retry_at_ = std::max(detail::later(scope_.clock_.now(), *wait), retry_granted_ ? retry_at_ : TimePoint{});
   if (!fits_deadline(retry_at_)) return StopReason::deadline;
   if (stages_.breaker != nullptr &&
       core_of(*stages_.breaker).open_at(retry_at_, ending_.verdict.retry_after)) {
     return StopReason::circuit_open;
   }
+  if (retry_granted_ && affordable) return std::nullopt;
   if (budget != nullptr && !budget->grant(affordable)) {
     ++pipeline->retries_denied;
     return StopReason::budget_empty;

@@ -1,5 +1,7 @@
 // The decisions that let a call's attempts overlap. A hedge is an attempt whose backoff starts when the one
 // before it does, and which is dropped rather than refused.
+#include <algorithm>
+
 #include "ballast/call/steps.hpp"
 #include "pipeline/pipeline_core.hpp"
 
@@ -40,6 +42,23 @@ void Call::hedged_call_succeeded(bool by_hedge, Outcome outcome) noexcept {
   if (pipeline.hedge->measures_latency() && outcome == Outcome::success) {
     pipeline.hedge->record_latency(scope_.clock_.now() - began_);
   }
+}
+
+bool Attempt::pass_hedge_limits() noexcept {
+  if (call_.barred_ || call_.scope_.unsafe_runs_ > 0) return false;
+  // One that replaces a failed attempt adds no load, and the budget has agreed to it.
+  took_share_ = !call_.retry_granted_ && call_.grant_hedge();
+  is_hedge_ = call_.retry_granted_ || took_share_;
+  return is_hedge_;
+}
+
+void Attempt::return_hedge() noexcept {
+  if (std::exchange(took_share_, false)) call_.stages_.pipeline->hedge->give_back();
+  call_.release_budget(std::min(call_.budget_places_, 1));
+}
+
+void Attempt::confirm() noexcept {
+  if (is_hedge_) call_.hedge_started();
 }
 
 }  // namespace ballast

@@ -12,9 +12,9 @@ PoolCore::PoolCore(const ThreadPoolOptions& options, const Clock& clock)
       max_threads_{static_cast<std::size_t>(options.threads)},
       capacity_{max_threads_ + options.max_queued} {}
 
-bool PoolCore::submit(const std::shared_ptr<PooledJob>& job) {
+bool PoolCore::submit(const std::shared_ptr<PooledJob>& job, bool may_queue) {
   std::unique_lock lock{mutex_};
-  const bool accepted = running_ + queue_.size() < capacity_ && ensure_thread();
+  const bool accepted = running_ + queue_.size() < (may_queue ? capacity_ : max_threads_) && ensure_thread();
   if (accepted) job->place = queue_.insert(queue_.end(), job);
   ++(accepted ? admitted_ : refused_);
   lock.unlock();

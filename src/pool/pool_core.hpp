@@ -18,7 +18,7 @@ class PoolCore : public std::enable_shared_from_this<PoolCore> {
   PoolCore(const ThreadPoolOptions& options, const Clock& clock);
 
   /// False if the pool is full, or needs another thread and cannot start one.
-  [[nodiscard]] bool submit(const std::shared_ptr<PooledJob>& job);
+  [[nodiscard]] bool submit(const std::shared_ptr<PooledJob>& job, bool may_queue);
   [[nodiscard]] bool finished(const PooledJob& job);
   /// The caller is leaving. Takes the job out of the queue if it is there, and says how far it had got.
   PooledJob::Stage recall(PooledJob& job);

@@ -17,6 +17,7 @@ class PooledCall final : private Waker {
       : pool_{pool}, call_{call}, make_work_{make_work} {}
   ~PooledCall() {
     for (const Run& loser : running_) {
+      loser.job->report_unsafe_runs(*loser.attempt);
       if (pool_.recall(*loser.job) == PooledJob::Stage::abandoned) loser.job->cancel();
     }
   }
@@ -52,6 +53,7 @@ class PooledCall final : private Waker {
     const auto [attempt, job] = std::move(*run);
     running_.erase(run);
     const PooledJob::Stage stage = pool_.recall(*job);
+    job->report_unsafe_runs(*attempt);
     if (stage == PooledJob::Stage::finished) {
       answer_ = job->deliver(*attempt);
     } else if (stage == PooledJob::Stage::abandoned) {
@@ -66,14 +68,19 @@ class PooledCall final : private Waker {
 
   /// False if there is nothing to do but wait.
   bool admit_next() {
-    if (call_.wants_attempt()) next_ = std::make_unique<Attempt>(call_, static_cast<Waker&>(*this));
+    if (call_.wants_attempt()) {
+      next_ = std::make_unique<Attempt>(call_, static_cast<Waker&>(*this));
+      PooledJob::make_tentative(*next_);
+    }
+    for (const Run& run : running_) run.job->report_unsafe_runs(*run.attempt);
     const Step step = next_ ? next_->admit() : Step::wait;
     if (step == Step::wait) return false;
 
     std::unique_ptr<Attempt> attempt = std::move(next_);
     if (step == Step::stop) return true;
     auto job = std::make_shared<PooledJob>(*attempt, make_work_(), sleeper_);
-    if (pool_.submit(job)) {
+    if (pool_.submit(job, /*may_queue=*/running_.empty())) {
+      PooledJob::confirm(*attempt);
       running_.push_back({std::move(attempt), std::move(job)});
     } else {
       job->withdraw(*attempt, ErrorKind::bulkhead_full, Access::state(pool_.policy()).name());

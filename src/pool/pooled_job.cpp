@@ -13,6 +13,12 @@ PooledJob::PooledJob(Attempt& attempt, std::shared_ptr<PooledWork> work,
   context_.driver_cancels_ = true;
 }
 
+void PooledJob::report_unsafe_runs(Attempt& attempt) noexcept {
+  const int runs = context_.unsafe_runs_;
+  const int change = runs - std::exchange(unsafe_runs_reported_, runs);
+  if (change != 0) attempt.context_.count_unsafe_run(change);
+}
+
 void PooledJob::run() noexcept {
   try {
     verdict_ = work_->run(context_);

@@ -18,6 +18,12 @@ class PooledJob {
   /// Takes over the attempt's bulkhead slot, which must last as long as the work does.
   PooledJob(Attempt& attempt, std::shared_ptr<PooledWork> work, std::shared_ptr<Sleeper> caller) noexcept;
 
+  /// Before `admit`: a hedge counts only once the pool has taken it, which `confirm` says.
+  static void make_tentative(Attempt& attempt) noexcept { attempt.tentative_ = true; }
+  static void confirm(Attempt& attempt) noexcept { attempt.confirm(); }
+  /// Tells the calls around the work of its nested calls that must not be repeated. On the caller's thread.
+  void report_unsafe_runs(Attempt& attempt) noexcept;
+
   /// On the pool's thread.
   [[nodiscard]] bool expired() const noexcept { return context_.expired(); }
   void run() noexcept;
@@ -44,6 +50,7 @@ class PooledJob {
   Context context_;
   Slot slot_;
   Verdict verdict_;
+  int unsafe_runs_reported_ = 0;
   std::exception_ptr classifier_fault_;
 };
 

@@ -183,6 +183,10 @@ class Attempt {
   Step start() noexcept;
   Step stop(ErrorKind kind, const detail::Name& by, std::optional<detail::Nanos> retry_after = {}) noexcept;
   void leave_gate() noexcept;
+  [[nodiscard]] bool pass_hedge_limits() noexcept;
+  void return_hedge() noexcept;
+  /// The pool has taken a tentative attempt.
+  void confirm() noexcept;
   void finish_troubled(Verdict verdict) noexcept;
   /// The work was admitted but never started.
   void withdraw(ErrorKind kind, const detail::Name& by) noexcept;
@@ -197,6 +201,8 @@ class Attempt {
   std::uint64_t reservation_ = 0;  // with the rate limiter
   Gate gate_ = Gate::backoff;
   bool is_hedge_ = false;
+  bool took_share_ = false;  // of the cap on hedges
+  bool tentative_ = false;   // a pool may yet refuse it after `admit`
   bool has_token_ = false;
   bool queued_ = false;     // it has waited since the breaker let it in
   bool own_limit_ = false;  // running out of time is the dependency's fault
