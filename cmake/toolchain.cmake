@@ -32,6 +32,10 @@ endif()
 if(BALLAST_SANITIZE)
   add_compile_options(-fsanitize=${BALLAST_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
   add_link_options(-fsanitize=${BALLAST_SANITIZE})
+  # Clang 14 cannot assemble a coroutine that carries this check.
+  if(CMAKE_CXX_COMPILER_ID STREQUAL "Clang" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 15)
+    add_compile_options(-fno-sanitize=function)
+  endif()
 endif()
 
 # lld cannot read GCC's link-time-optimisation objects.
