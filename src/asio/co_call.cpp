@@ -11,6 +11,7 @@ namespace {
 struct Resume {
   template <class Completion>
   static void run(std::unique_ptr<Completion> completion, std::shared_ptr<AsioDriver> driver) {
+    completion->slot().clear();
     auto caller = std::move(completion->handler);
     completion.reset();
     std::move(caller)(std::move(driver));

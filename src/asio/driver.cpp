@@ -68,11 +68,18 @@ void AsioDriver::start(std::unique_ptr<Completion> completion) {
         self->post_step(true);
     });
   }
+  net::dispatch(strand_, [self = shared_from_this()] {
+    self->watch_stop_tokens();
+    self->step();
+  });
+}
+
+// On the strand, since a token that has stopped posts a step at once.
+void AsioDriver::watch_stop_tokens() {
   const std::stop_token parents = parent_ != nullptr ? parent_->cancel_token() : std::stop_token{};
   if (stop_.stop_possible() || parents.stop_possible()) {
     stop_watchers_ = std::make_unique<StopWatchers>(stop_, parents, nudge_);
   }
-  net::dispatch(strand_, [self = shared_from_this()] { self->step(); });
 }
 
 // Holds no ownership: it may be called under a queue's lock, or while the driver is being destroyed.
@@ -169,7 +176,8 @@ void AsioDriver::set_timer() {
     const std::optional<TimePoint> limit = run->attempt.context().deadline();
     if (limit && !run->signalled) time = std::min(time.value_or(never), *limit);
   }
-  if (time == std::exchange(timer_set_for_, time)) return;
+  // A wait that had expired when it was replaced still completes, and forgets the time of its successor.
+  if (time == std::exchange(timer_set_for_, time) && time) return;
   alarm_.reset();
   if (!time) {
     timer_.cancel();

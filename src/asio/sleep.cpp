@@ -1,6 +1,7 @@
 #include "ballast/asio/sleep.hpp"
 
 #include <boost/asio/experimental/concurrent_channel.hpp>
+#include <boost/asio/redirect_error.hpp>
 #include <boost/asio/steady_timer.hpp>
 #include <boost/asio/use_awaitable.hpp>
 
@@ -21,7 +22,10 @@ boost::asio::awaitable<void> co_sleep(Clock clock, Duration length) {
   const detail::Alarm alarm{clock, time, detail::Alarm::Purpose::sleeper,
                             [&rung] { rung.try_send(boost::system::error_code{}); }};
   detail::skip_sleep(clock, time);
-  co_await rung.async_receive(net::use_awaitable);
+  boost::system::error_code cancelled;
+  co_await rung.async_receive(net::redirect_error(net::use_awaitable, cancelled));
+  // A channel has its own word for it, and a test must see what a timer would say.
+  if (cancelled) throw boost::system::system_error{net::error::operation_aborted};
 }
 
 }  // namespace ballast

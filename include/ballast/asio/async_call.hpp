@@ -4,8 +4,9 @@
 //                       [](std::exception_ptr thrown, ballast::Result<Quote> quote) { reply(quote); });
 //
 // The signature is `void(std::exception_ptr, Result)`. The pointer holds what `co_call` would throw, and the
-// result is then an error. Attempts run on a strand of `executor`, and the handler on its own executor, never
-// from inside this function. The operation owns its arguments. The rest is as for `co_call`.
+// result is then an error. Attempts run on a strand of `executor`, the fallback on `executor`, and the
+// handler on its own executor, never from inside this function. The operation owns its arguments. The rest is
+// as for `co_call`.
 #pragma once
 
 #include <exception>
@@ -13,8 +14,12 @@
 #include <optional>
 #include <utility>
 
+#include <boost/asio/associated_executor.hpp>
 #include <boost/asio/async_result.hpp>
+#include <boost/asio/dispatch.hpp>
+#include <boost/asio/executor_work_guard.hpp>
 
+#include "ballast/asio/braced_options.hpp"
 #include "ballast/asio/completion.hpp"
 #include "ballast/asio/operation.hpp"
 #include "ballast/call/policy.hpp"
@@ -23,19 +28,10 @@ namespace ballast {
 
 namespace detail {
 
-template <class Work, class Otherwise>
-struct AsyncCall {
+/// Only the result travels to the handler's executor, whose context may outlive the driver's.
+template <class Work, class Otherwise, class HandlerExecutor>
+struct HandOver {
   using Result = AsyncResult<Work>;
-
-  template <class Handler>
-  void operator()(Handler&& handler, const boost::asio::any_io_executor& executor, const Policy& policy,
-                  const CallOptions& options) && {
-    auto completion = std::make_unique<CompletionOf<std::decay_t<Handler>, AsyncCall>>(
-        executor, std::forward<Handler>(handler), std::move(*this));
-    HealthyCall begun{StateUse{Access::state(policy)}};
-    const auto driver = AsioOperation<Work>::from_start(executor, begun, options, completion->finish.work);
-    driver->start(std::move(completion));
-  }
 
   template <class Completion>
   static void run(std::unique_ptr<Completion> completion, std::shared_ptr<AsioDriver> driver) {
@@ -52,9 +48,34 @@ struct AsyncCall {
       result.emplace(make_error<Result>(ending, policy, thrown));
     }
     auto handler = std::move(completion->handler);
+    const auto home = std::move(completion->finish.home);
     driver.reset();
     completion.reset();
-    std::move(handler)(std::move(thrown), std::move(*result));
+    boost::asio::dispatch(home.get_executor(), [handler = std::move(handler), thrown = std::move(thrown),
+                                                result = std::move(*result)]() mutable {
+      boost::asio::get_associated_cancellation_slot(handler).clear();
+      std::move(handler)(std::move(thrown), std::move(result));
+    });
+  }
+
+  Work work;
+  Otherwise fallback;
+  boost::asio::executor_work_guard<HandlerExecutor> home;
+};
+
+template <class Work, class Otherwise>
+struct AsyncCall {
+  template <class Handler>
+  void operator()(Handler&& handler, const boost::asio::any_io_executor& executor, const Policy& policy,
+                  const CallOptions& options) && {
+    auto home = boost::asio::get_associated_executor(handler, executor);
+    using Finish = HandOver<Work, Otherwise, decltype(home)>;
+    auto completion = std::make_unique<CompletionOf<std::decay_t<Handler>, Finish>>(
+        executor, std::forward<Handler>(handler),
+        Finish{std::move(work), std::move(fallback), boost::asio::make_work_guard(home)});
+    HealthyCall begun{StateUse{Access::state(policy)}};
+    const auto driver = AsioOperation<Work>::from_start(executor, begun, options, completion->finish.work);
+    driver->start(std::move(completion));
   }
 
   Work work;
@@ -63,17 +84,18 @@ struct AsyncCall {
 
 }  // namespace detail
 
-template <detail::AnyWork Work, class Otherwise, class Token>
-auto async_call(const boost::asio::any_io_executor& executor, const Policy& policy,
-                const CallOptions& options, Work work, Otherwise fallback, Token&& token) {
+template <detail::AnyOptions Options = detail::BracedOptions, detail::AnyWork Work, class Otherwise,
+          class Token>
+auto async_call(const boost::asio::any_io_executor& executor, const Policy& policy, const Options& options,
+                Work work, Otherwise fallback, Token&& token) {
   return boost::asio::async_initiate<Token, void(std::exception_ptr, detail::AsyncResult<Work>)>(
       detail::AsyncCall<Work, Otherwise>{std::move(work), std::move(fallback)}, token, executor, policy,
-      options);
+      static_cast<CallOptions>(options));
 }
 
-template <detail::AnyWork Work, class Token>
-auto async_call(const boost::asio::any_io_executor& executor, const Policy& policy,
-                const CallOptions& options, Work work, Token&& token) {
+template <detail::AnyOptions Options = detail::BracedOptions, detail::AnyWork Work, class Token>
+auto async_call(const boost::asio::any_io_executor& executor, const Policy& policy, const Options& options,
+                Work work, Token&& token) {
   return async_call(executor, policy, options, std::move(work), detail::NoFallback{},
                     std::forward<Token>(token));
 }

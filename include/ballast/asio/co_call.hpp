@@ -8,6 +8,9 @@
 // as Asio's terminal cancellation, and the call ends only when every attempt has, so work may borrow from its
 // caller. A call's attempts never run on two threads at once. The awaitable owns the work, the options and
 // the fallback, and may outlive the policy's handles.
+//
+// GCC 12 destroys twice what a lambda captures by value if the lambda is written inside a `co_await`
+// expression. There, capture by reference, or give the lambda a name first.
 #pragma once
 
 #include <memory>
@@ -16,6 +19,7 @@
 #include <boost/asio/this_coro.hpp>
 #include <boost/asio/use_awaitable.hpp>
 
+#include "ballast/asio/braced_options.hpp"
 #include "ballast/asio/operation.hpp"
 #include "ballast/call/policy.hpp"
 
@@ -70,9 +74,9 @@ boost::asio::awaitable<AsyncResult<Work>> co_call(StateUse use, CallOptions opti
 
 }  // namespace detail
 
-template <detail::AnyWork Work, class Otherwise = detail::NoFallback>
-[[nodiscard]] auto co_call(const Policy& policy, const CallOptions& options, Work work,
-                           Otherwise fallback = {}) {
+template <detail::AnyOptions Options = detail::BracedOptions, detail::AnyWork Work,
+          class Otherwise = detail::NoFallback>
+[[nodiscard]] auto co_call(const Policy& policy, const Options& options, Work work, Otherwise fallback = {}) {
   return detail::co_call(detail::StateUse{detail::Access::state(policy)}, options, std::move(work),
                          std::move(fallback));
 }

@@ -1,33 +1,30 @@
-// Internal: a caller's completion handler, kept until its call ends and then run on its own executor.
+// Internal: a caller's completion handler, kept until its call ends and then handed on.
 #pragma once
 
 #include <memory>
 #include <utility>
 
 #include <boost/asio/associated_cancellation_slot.hpp>
-#include <boost/asio/associated_executor.hpp>
-#include <boost/asio/executor_work_guard.hpp>
 #include <boost/asio/post.hpp>
 
 #include "ballast/asio/driver.hpp"
 
 namespace ballast::detail {
 
-/// `Finish::run` takes this completion and the driver, and invokes the handler.
+/// `Finish::run` takes this completion and the driver on `executor`, empties the slot and invokes the
+/// handler.
 template <class Handler, class Finish>
 class CompletionOf final : public AsioDriver::Completion {
  public:
-  CompletionOf(const boost::asio::any_io_executor& executor, Handler given, Finish then)
-      : handler{std::move(given)},
-        finish{std::move(then)},
-        guard_{boost::asio::get_associated_executor(handler, executor)} {}
+  CompletionOf(boost::asio::any_io_executor executor, Handler given, Finish then)
+      : handler{std::move(given)}, finish{std::move(then)}, executor_{std::move(executor)} {}
 
   boost::asio::cancellation_slot slot() override {
     return boost::asio::get_associated_cancellation_slot(handler);
   }
 
   void deliver(std::unique_ptr<Completion> self, std::shared_ptr<AsioDriver> driver) override {
-    const auto executor = guard_.get_executor();
+    const auto executor = std::move(executor_);
     boost::asio::post(executor, Delivery{std::move(self), std::move(driver)});
   }
 
@@ -41,13 +38,11 @@ class CompletionOf final : public AsioDriver::Completion {
 
     void operator()() {
       std::unique_ptr<CompletionOf> typed{static_cast<CompletionOf*>(self.release())};
-      typed->slot().clear();
       Finish::run(std::move(typed), std::move(driver));
     }
   };
 
-  boost::asio::executor_work_guard<boost::asio::associated_executor_t<Handler, boost::asio::any_io_executor>>
-      guard_;
+  boost::asio::any_io_executor executor_;
 };
 
 }  // namespace ballast::detail

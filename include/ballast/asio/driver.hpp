@@ -84,6 +84,7 @@ class AsioDriver : public std::enable_shared_from_this<AsioDriver> {
   /// What `run` returned is the call's answer so far; null drops the answer.
   virtual void keep_answer(Run* run) = 0;
 
+  void watch_stop_tokens();
   void post_step(bool cancel) noexcept;
   void step();
   bool settle_one();

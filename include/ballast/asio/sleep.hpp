@@ -2,8 +2,8 @@
 //
 //   co_await ballast::co_sleep(clock, 200ms);
 //
-// Like a timer, it throws `boost::system::system_error` if it is cancelled. It owns a copy of the clock,
-// which any thread may advance.
+// Like a timer, it throws `operation_aborted` if it is cancelled. It owns a copy of the clock,
+// which any thread may advance. To see a time limit interrupt it, use `ManualClock::Sleep::holds`.
 #pragma once
 
 #include <utility>
