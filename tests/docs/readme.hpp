@@ -1,3 +1,4 @@
+// needs: asio
 #pragma once
 
-#include "shop.hpp"
+#include "async_shop.hpp"

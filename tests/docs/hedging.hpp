@@ -1,0 +1,4 @@
+// needs: asio
+#pragma once
+
+#include "async_shop.hpp"
