@@ -1,4 +1,5 @@
 #include <boost/asio/steady_timer.hpp>
+#include <boost/asio/strand.hpp>
 
 #include "loop.hpp"
 #include "support/threads.hpp"
@@ -142,6 +143,20 @@ TEST_P(Policies, ANestedCallEndsWithTheAttemptAroundIt) {
   EXPECT_EQ(pending.error()->kind, ErrorKind::timed_out);
   EXPECT_EQ(inner.snapshot().in_use, 0);
   EXPECT_TRUE(idle());
+}
+
+TEST_P(Policies, EveryAttemptStaysOnTheCallersStrand) {
+  const auto strand = net::make_strand(*io);
+  std::vector<bool> on_strand;
+  const AsyncWork work = [&](Context& /*context*/) -> net::awaitable<Reply> {
+    co_await co_sleep(clock, 5ms);
+    on_strand.push_back(strand.running_in_this_thread());
+    co_return Reply{Verdict::failure()};
+  };
+  launch(GetParam(), strand, Retry{plain_retry(2, 5ms), clock}, work, {}, {},
+         [&](auto&&... /*outcome*/) { on_strand.push_back(strand.running_in_this_thread()); });
+  pass(50ms);
+  EXPECT_EQ(on_strand, std::vector(3, true));
 }
 
 TEST_P(Policies, BlockingCallersShareTheBreakerAndTheBudget) {

@@ -149,6 +149,19 @@ TEST_P(Abandoned, CallsThatQueueBehindEachOtherAllLetGo) {
   EXPECT_EQ(server.starts.size(), 2U);
 }
 
+TEST_P(Abandoned, ANestedCallGoesBeforeTheContextThatItBorrows) {
+  const Bulkhead bulkhead{{}, clock};
+  const Pipeline outer{{.hedge = HedgeOptions{.after = 5ms}, .bulkhead = bulkhead}};
+  Dependency& server = dependency({{1h}});
+  start(outer, [&](Context& context) -> net::awaitable<Reply> {
+    co_return (co_await co_call(bulkhead, {.parent = &context}, server.work())).value();
+  });
+  pass(5ms);
+  EXPECT_EQ(bulkhead.snapshot().in_use, 4);
+  io.reset();
+  EXPECT_EQ(bulkhead.snapshot().in_use + server.running, 0);
+}
+
 TEST_P(Abandoned, AProbeGivesItsSlotBack) {
   const CircuitBreaker breaker{opens_after(1), clock};
   call_times(1, breaker, fail);

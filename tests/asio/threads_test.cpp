@@ -23,6 +23,16 @@ class Stress : public testing::TestWithParam<Entry> {
     int running = 0;
   };
 
+  struct Io : net::io_context {
+    using execution_context::shutdown;  // destroys every handler, as the destructor does first
+  };
+
+  // `co_spawn` leaves its strand in the signal, and a strand must not outlive its context.
+  void TearDown() override {
+    io.shutdown();
+    callers.clear();
+  }
+
   static net::awaitable<Reply> serve(Caller& caller) {
     const auto leave = [](Caller* left) { --left->running; };
     const std::unique_ptr<Caller, decltype(leave)> inside{&caller, leave};
@@ -83,8 +93,7 @@ class Stress : public testing::TestWithParam<Entry> {
   std::atomic<int> started{0};
   std::atomic<int> ended{0};
   int stop_after = 0;
-  std::optional<net::io_context> context{std::in_place};
-  net::io_context& io = *context;
+  Io io;
 };
 INSTANTIATE_TEST_SUITE_P(By, Stress, both_entries(), entry_name);
 
@@ -97,7 +106,7 @@ TEST_P(Stress, EveryCallEndsOnceAndGivesEverythingBack) {
 TEST_P(Stress, StoppingTheContextMidwayLeaksNothing) {
   stop_after = calls / 4;
   run();
-  context.reset();
+  io.shutdown();
   EXPECT_LT(ended, calls);
   expect_nothing_held();
   for (const Caller& caller : callers) EXPECT_EQ(caller.running, 0);
