@@ -31,6 +31,11 @@ namespace detail {
 /// the suspended caller.
 boost::asio::awaitable<std::shared_ptr<AsioDriver>> run_to_end(std::shared_ptr<AsioDriver> driver);
 
+// In a unity build, GCC 12 complains that this coroutine's frame holds the caller's lambda.
+#pragma GCC diagnostic push
+#ifndef __clang__
+#pragma GCC diagnostic ignored "-Wsubobject-linkage"
+#endif
 template <class Work, class Otherwise>
 boost::asio::awaitable<AsyncResult<Work>> co_call(StateUse use, CallOptions options, Work work,
                                                   Otherwise fallback) {
@@ -71,6 +76,7 @@ boost::asio::awaitable<AsyncResult<Work>> co_call(StateUse use, CallOptions opti
   if (!driver->done()) driver = co_await run_to_end(std::move(driver));
   co_return static_cast<Operation&>(*driver).conclude(fallback);
 }
+#pragma GCC diagnostic pop
 
 }  // namespace detail
 
