@@ -52,7 +52,7 @@ detail::HangWatch detail::HealthyCall::watch_for_hang() const noexcept {
 void detail::HealthyCall::abandon() noexcept {
   permit_ = {};
   slot_ = {};
-  const Call unfinished{*this, {}, {}};
+  const Call unfinished{*this, {}, {.cancels = false}};
 }
 
 Call::~Call() {

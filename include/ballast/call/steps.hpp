@@ -66,11 +66,12 @@ class Call {
  public:
   /// What the driver can do.
   struct Driver {
-    bool cancels;   ///< it may use `cancel`, and may let time pass before the first `admit`
-    bool overlaps;  ///< it can run attempts side by side, so the call may hedge
+    bool cancels = true;    ///< it may use `cancel`, and may let time pass before the first `admit`
+    bool overlaps = false;  ///< it can run attempts side by side, so the call may hedge
   };
 
-  Call(const Policy& policy, const CallOptions& options, Driver driver = {true, false}) noexcept;
+  Call(const Policy& policy, const CallOptions& options, Driver driver) noexcept;
+  Call(const Policy& policy, const CallOptions& options) noexcept : Call{policy, options, Driver{}} {}
   /// For the library's drivers: carries on where that call stopped.
   Call(detail::HealthyCall& begun, const CallOptions& options, Driver driver) noexcept;
   ~Call();
