@@ -36,6 +36,10 @@ if(BALLAST_SANITIZE)
   if(CMAKE_CXX_COMPILER_ID STREQUAL "Clang" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 15)
     add_compile_options(-fno-sanitize=function)
   endif()
+  # ThreadSanitizer cannot see the fence in Asio's reference counts. This selects Boost's, which need none.
+  if(BALLAST_SANITIZE MATCHES thread)
+    add_compile_definitions(BOOST_ASIO_DISABLE_STD_ATOMIC)
+  endif()
 endif()
 
 # lld cannot read GCC's link-time-optimisation objects.
