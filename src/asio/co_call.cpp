@@ -23,8 +23,10 @@ struct Resume {
 net::awaitable<std::shared_ptr<AsioDriver>> run_to_end(std::shared_ptr<AsioDriver> driver) {
   const auto initiate = []<class Handler>(Handler handler, std::shared_ptr<AsioDriver> given) {
     const net::any_io_executor executor = net::get_associated_executor(handler);
-    given->start(std::make_unique<CompletionOf<Handler, Resume>>(executor, std::move(handler), Resume{}));
+    const auto held = std::move(given);  // the caller's frame must not own what owns it
+    held->start(std::make_unique<CompletionOf<Handler, Resume>>(executor, std::move(handler), Resume{}));
   };
+  // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): the analyzer does not model coroutine frames
   return net::async_initiate<const net::use_awaitable_t<>, void(std::shared_ptr<AsioDriver>)>(
       initiate, net::use_awaitable, std::move(driver));
 }

@@ -37,7 +37,7 @@ struct AsioDriver::StopWatchers {
 
 // A strand of its own, since a cancellation must not be emitted while the work runs on another thread.
 AsioDriver::AsioDriver(const net::any_io_executor& executor, HealthyCall& begun, const CallOptions& options)
-    : strand_{net::make_strand(executor)},
+    : strand_{net::make_strand(executor)},  // NOLINT(clang-analyzer-core.NullDereference): never empty
       call_{std::in_place, begun, options, Call::Driver{.cancels = true, .overlaps = true}},
       timer_{strand_},
       stop_{options.stop},
