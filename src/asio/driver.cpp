@@ -56,12 +56,10 @@ AsioDriver::AsioDriver(const net::any_io_executor& executor, HealthyCall& begun,
 
 AsioDriver::~AsioDriver() = default;
 
-void AsioDriver::finish_first(HealthyCall& begun, const HangWatch& watch, Verdict verdict,
-                              bool cancelled) noexcept {
+void AsioDriver::finish_first(HealthyCall& begun, const Verdict& verdict) noexcept {
   Attempt first{*call_, nudge_};
-  first.carry_on(begun, watch);
-  if (cancelled) call_->cancel();
-  first.finish(after_interruption(verdict, cancelled));
+  first.carry_on(begun);
+  first.finish(verdict);
 }
 
 void AsioDriver::adopt(HealthyCall& begun) {

@@ -34,13 +34,12 @@ Step Attempt::admit() noexcept {
   return pass_bulkhead();
 }
 
-void Attempt::carry_on(detail::HealthyCall& begun, const detail::HangWatch& watch) noexcept {
+void Attempt::carry_on(detail::HealthyCall& begun) noexcept {
   permit_ = std::move(begun.permit_);
   slot_ = std::move(begun.slot_);
   has_token_ = begun.has_token_;
   if (begun.context_.attempt_ == 0) return;
   start();
-  hang_watch_ = watch;
   context_.hear_from(begun.context_);
 }
 

@@ -44,11 +44,6 @@ Call::Call(detail::PolicyState& state, detail::Tally::Seat seat, const CallOptio
   }
 }
 
-detail::HangWatch detail::HealthyCall::watch_for_hang() const noexcept {
-  BreakerLane* breaker = state_->stages().breaker;
-  return breaker != nullptr ? core_of(*breaker).watch_for_hang() : HangWatch{};
-}
-
 void detail::HealthyCall::abandon() noexcept {
   permit_ = {};
   slot_ = {};

@@ -26,7 +26,8 @@ namespace net = boost::asio;
 using AsyncWork = std::function<net::awaitable<Reply>(Context&)>;
 using Done = std::function<void(std::exception_ptr, std::optional<Answer>)>;
 
-enum class Entry : std::uint8_t { co_call, async_call };
+/// A coroutine that nothing can cancel runs its first attempt without the driver.
+enum class Entry : std::uint8_t { co_call, uncancellable_co_call, async_call };
 
 // NOLINTNEXTLINE(performance-unnecessary-value-param): a coroutine must own its arguments
 inline net::awaitable<std::optional<Answer>> await_answer(net::awaitable<Answer> call) {
@@ -35,6 +36,7 @@ inline net::awaitable<std::optional<Answer>> await_answer(net::awaitable<Answer>
 
 inline void launch(Entry entry, const net::any_io_executor& executor, const Policy& policy, AsyncWork work,
                    const CallOptions& options, net::cancellation_slot slot, Done done) {
+  if (entry == Entry::uncancellable_co_call) slot = {};
   auto token = net::bind_cancellation_slot(slot, std::move(done));
   if (entry == Entry::async_call) {
     async_call(executor, policy, options, std::move(work), std::move(token));
@@ -178,7 +180,10 @@ class EitherEntry : public testing::TestWithParam<Entry>, public Loop {
   }
 };
 
-inline std::string name_of(Entry entry) { return entry == Entry::co_call ? "co_call" : "async_call"; }
+inline std::string name_of(Entry entry) {
+  if (entry == Entry::uncancellable_co_call) return "uncancellable_co_call";
+  return entry == Entry::co_call ? "co_call" : "async_call";
+}
 inline std::string entry_name(const testing::TestParamInfo<Entry>& info) { return name_of(info.param); }
 inline auto both_entries() { return testing::Values(Entry::co_call, Entry::async_call); }
 

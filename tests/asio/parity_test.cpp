@@ -88,7 +88,7 @@ TEST_P(Parity, ResultsEventsAndCountersAreTheSame) {
       story(blocking, model, [&] { return call(blocking, model.blocking_work(clock), scenario.call); });
   EXPECT_NE(expected.find(scenario.mentions), std::string::npos) << expected;
 
-  for (const Entry entry : {Entry::co_call, Entry::async_call}) {
+  for (const Entry entry : {Entry::co_call, Entry::uncancellable_co_call, Entry::async_call}) {
     Loop loop;
     const Pipeline pipeline{scenario.options, loop.clock};
     Dependency& server = loop.dependency(scenario.acts);

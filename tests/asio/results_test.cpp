@@ -106,7 +106,7 @@ TEST_P(Results, AClassifiersExceptionReachesTheCallerAndLeaksNothing) {
 }
 
 TEST_P(Results, TheWorksExceptionPassesThroughOnceThePoliciesAreDone) {
-  for (const Entry entry : {Entry::co_call, Entry::async_call}) {
+  for (const Entry entry : {Entry::co_call, Entry::uncancellable_co_call, Entry::async_call}) {
     const Pending& pending = start_by(entry, pipeline, [&](Context& /*context*/) -> net::awaitable<Reply> {
       if (++runs % 2 == 0) throw std::range_error{"second"};
       throw boost::system::system_error{net::error::connection_reset};
@@ -115,7 +115,7 @@ TEST_P(Results, TheWorksExceptionPassesThroughOnceThePoliciesAreDone) {
     ASSERT_TRUE(pending.thrown);
     EXPECT_THROW(std::rethrow_exception(pending.thrown), std::range_error);
   }
-  EXPECT_EQ(pipeline.breaker()->snapshot().failed, 4U);
+  EXPECT_EQ(pipeline.breaker()->snapshot().failed, 6U);
 }
 
 TEST_P(Results, AFallbackAnswersAfterThePermitsAreBack) {

@@ -8,12 +8,10 @@
 // as Asio's terminal cancellation, and the call ends only when every attempt has, so work may borrow from its
 // caller. A call's attempts never run on two threads at once. The awaitable owns the work, the options and
 // the fallback, and may outlive the policy's handles.
-//
-// GCC 12 destroys twice what a lambda captures by value if the lambda is written inside a `co_await`
-// expression. There, capture by reference, or give the lambda a name first.
 #pragma once
 
 #include <memory>
+#include <type_traits>
 #include <utility>
 
 #include <boost/asio/this_coro.hpp>
@@ -31,6 +29,22 @@ namespace detail {
 /// the suspended caller.
 boost::asio::awaitable<std::shared_ptr<AsioDriver>> run_to_end(std::shared_ptr<AsioDriver> driver);
 
+/// A copyable lambda that owns something, passed as an rvalue. One that is move-only has to be passed so.
+template <class Function>
+concept OwningTemporary = std::is_class_v<Function> && std::is_copy_constructible_v<Function> &&
+                          !std::is_copy_assignable_v<Function> &&
+                          !std::is_trivially_destructible_v<Function>;
+
+template <class... Functions>
+constexpr void require_sound_temporaries() noexcept {
+#if defined(__GNUC__) && !defined(__clang__) && __GNUC__ < 13
+  static_assert(
+      !(OwningTemporary<Functions> || ...),
+      "GCC 12 destroys a lambda's captures twice if it is written inside a co_await expression. Capture "
+      "by reference, or give the lambda a name first and pass it without std::move.");
+#endif
+}
+
 // In a unity build, GCC 12 complains that this coroutine's frame holds the caller's lambda.
 #pragma GCC diagnostic push
 #ifndef __clang__
@@ -43,14 +57,12 @@ boost::asio::awaitable<AsyncResult<Work>> co_call(StateUse use, CallOptions opti
   using Operation = AsioOperation<Work>;
   std::shared_ptr<AsioDriver> driver;
   {
-    // With no time limit and no rival, the first attempt can run in the caller's own thread of execution.
-    const bool direct = HealthyCall::suits(use.state(), options) && use.state().stages().never_interrupts();
+    // If nothing can interrupt it, the first attempt runs in the caller's own thread of execution.
+    const net::cancellation_state cancellation = co_await net::this_coro::cancellation_state;
+    const bool direct = !cancellation.slot().is_connected() && use.state().stages().never_interrupts() &&
+                        HealthyCall::suits(use.state(), options);
     HealthyCall begun{std::move(use)};
     if (direct && begun.admit(options)) [[likely]] {
-      net::cancellation_state cancellation = co_await net::this_coro::cancellation_state;
-      const net::cancellation_type before = cancellation.cancelled();
-      const HangWatch watch = begun.watch_for_hang();
-
       Returned<AwaitedType<Work>> returned;
       try {
         if constexpr (std::is_void_v<AwaitedType<Work>>) {
@@ -66,9 +78,8 @@ boost::asio::awaitable<AsyncResult<Work>> co_call(StateUse use, CallOptions opti
       if (begun.finish(verdict)) [[likely]]
         co_return returned.value({.attempts = 1});
 
-      cancellation = co_await net::this_coro::cancellation_state;  // the work may have replaced it
       driver = Operation::after_first(co_await net::this_coro::executor, begun, options, work, returned);
-      driver->finish_first(begun, watch, verdict, cancellation.cancelled() != before);
+      driver->finish_first(begun, verdict);
     } else {
       driver = Operation::from_start(co_await net::this_coro::executor, begun, options, work);
     }
@@ -82,14 +93,17 @@ boost::asio::awaitable<AsyncResult<Work>> co_call(StateUse use, CallOptions opti
 
 template <detail::AnyOptions Options = detail::BracedOptions, detail::AnyWork Work,
           class Otherwise = detail::NoFallback>
-[[nodiscard]] auto co_call(const Policy& policy, const Options& options, Work work, Otherwise fallback = {}) {
-  return detail::co_call(detail::StateUse{detail::Access::state(policy)}, options, std::move(work),
-                         std::move(fallback));
+[[nodiscard]] auto co_call(const Policy& policy, const Options& options, Work&& work,
+                           Otherwise&& fallback = {}) {
+  detail::require_sound_temporaries<Work, Otherwise>();
+  return detail::co_call<std::decay_t<Work>, std::decay_t<Otherwise>>(
+      detail::StateUse{detail::Access::state(policy)}, options, std::forward<Work>(work),
+      std::forward<Otherwise>(fallback));
 }
 
 template <detail::AnyWork Work, class Otherwise = detail::NoFallback>
-[[nodiscard]] auto co_call(const Policy& policy, Work work, Otherwise fallback = {}) {
-  return ballast::co_call(policy, CallOptions{}, std::move(work), std::move(fallback));
+[[nodiscard]] auto co_call(const Policy& policy, Work&& work, Otherwise&& fallback = {}) {
+  return ballast::co_call(policy, CallOptions{}, std::forward<Work>(work), std::forward<Otherwise>(fallback));
 }
 
 }  // namespace ballast

@@ -34,7 +34,7 @@ class AsioDriver : public std::enable_shared_from_this<AsioDriver> {
   AsioDriver& operator=(const AsioDriver&) = delete;
 
   /// Ends the attempt that `begun` made. The call may be done after it.
-  void finish_first(HealthyCall& begun, const HangWatch& watch, Verdict verdict, bool cancelled) noexcept;
+  void finish_first(HealthyCall& begun, const Verdict& verdict) noexcept;
 
   /// The completion is delivered when the call is done and no attempt is left.
   void start(std::unique_ptr<Completion> completion);

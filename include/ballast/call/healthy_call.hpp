@@ -57,9 +57,6 @@ class HealthyCall {
   /// The context would otherwise last through the retries, and its timer with it.
   void end_context() noexcept { context_.drop_signals(); }
 
-  /// For a driver whose caller can cancel without having said so in the options.
-  [[nodiscard]] HangWatch watch_for_hang() const noexcept;
-
   /// True if that ended the call, with the work's value.
   [[nodiscard, gnu::always_inline]] bool finish(const Verdict& verdict) noexcept {
     if (verdict.outcome != Outcome::success || !context_.went_smoothly(verdict)) [[unlikely]]

@@ -168,7 +168,7 @@ class Attempt {
   void cancel() noexcept { context_.cancel(); }
 
   /// For the library's drivers: takes over what that call holds. If its work has run, `finish` comes next.
-  void carry_on(detail::HealthyCall& begun, const detail::HangWatch& watch = {}) noexcept;
+  void carry_on(detail::HealthyCall& begun) noexcept;
 
  private:
   friend class detail::PooledJob;
