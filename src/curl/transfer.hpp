@@ -1,0 +1,13 @@
+// One attempt at a job.
+#pragma once
+
+#include "ballast/http/message.hpp"
+#include "curl/job.hpp"
+#include "curl/libcurl.hpp"
+
+namespace ballast::curl {
+
+/// Runs it on this thread and reports the verdict to the context.
+http::Reply transfer(CURL* easy, CURLM* multi, Job& job, Context& context);
+
+}  // namespace ballast::curl
