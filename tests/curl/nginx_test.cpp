@@ -1,0 +1,89 @@
+// Outages and certificates on a real web server.
+#include "support/net/nginx.hpp"
+
+#include "calling.hpp"
+
+namespace ballast::test {
+namespace {
+
+TEST(CurlNginx, AStopOpensTheBreakerAndARestartClosesIt) {
+  Nginx nginx;
+  const ManualClock clock;
+  const Pipeline pipeline{
+      {.retry = RetryOptions{},
+       .breaker = BreakerOptions{.trip = ConsecutiveFailures{3}, .open_for = 10s, .probes = 1}},
+      clock};
+  const curl::Client client = client_of(pipeline);
+  EXPECT_EQ(client.get(nginx.url("/status/404"))->status, 404);
+
+  nginx.stop();
+  const http::Result refused = client.post(nginx.url(), "pay");
+  EXPECT_EQ(refused.attempts(), 3);
+  EXPECT_FALSE(refused.error().may_have_run());
+  EXPECT_EQ(client.get(nginx.url()).error().kind(), ErrorKind::circuit_open);
+
+  nginx.start();
+  clock.advance(10s);
+  EXPECT_EQ(client.get(nginx.url())->body, "hello");
+  EXPECT_EQ(pipeline.breaker()->state(), State::closed);
+}
+
+TEST(CurlNginx, ARestartBetweenTwoPostsGoesUnnoticed) {
+  Nginx nginx;
+  const curl::Client client = client_of(Pipeline{});
+  EXPECT_TRUE(client.post(nginx.url(), "first"));
+  nginx.stop();
+  nginx.start();
+  EXPECT_TRUE(client.post(nginx.url(), "second"));
+}
+
+TEST(CurlNginx, AFreezeTimesOutAndOnlyWhatIsSafeIsRetried) {
+  const Nginx nginx;
+  const curl::Client client = client_of(Pipeline{
+      {.retry = RetryOptions{.max_attempts = 2, .backoff = Backoff::constant(1ms)}, .timeout = 100ms}});
+  nginx.freeze();
+  const auto start = std::chrono::steady_clock::now();
+  const http::Result got = client.get(nginx.url());
+  EXPECT_GE(std::chrono::steady_clock::now() - start, 200ms);
+  EXPECT_EQ(got.error().kind(), ErrorKind::timed_out);
+  EXPECT_EQ(got.attempts(), 2);
+  EXPECT_EQ(client.post(nginx.url(), "pay").error().stop_reason(), StopReason::unsafe_to_repeat);
+
+  // The handshake never ends, so this one provably stays here.
+  const http::Result unsent = client.post(nginx.tls_url("127.0.0.1"), "pay");
+  EXPECT_EQ(unsent.attempts(), 2);
+  EXPECT_FALSE(unsent.error().may_have_run());
+
+  nginx.thaw();
+  EXPECT_EQ(client_of().get(nginx.url())->body, "hello");
+}
+
+TEST(CurlNginx, VerifiesCertificatesWithTheUsersAuthority) {
+  Nginx nginx;
+  const curl::Easy easy = direct_easy();
+  set(easy.get(), CURLOPT_IPRESOLVE, long{CURL_IPRESOLVE_V4});
+  curl::ProtectedHandle handle{three_attempts(), easy.get()};
+  const auto expect_rejected = [&](const std::string& url) {
+    const http::Result result = handle.send({.url = url});
+    EXPECT_TRUE(failed_with(result, "certificate"));
+    EXPECT_EQ(result.attempts(), 1);
+    EXPECT_FALSE(result.error().may_have_run());
+  };
+  expect_rejected(nginx.tls_url());
+
+  set(easy.get(), CURLOPT_CAINFO, nginx.certificate().c_str());
+  expect_rejected(nginx.tls_url("127.0.0.1"));
+  for (const long expected : {1, 0}) {
+    EXPECT_EQ(handle.send({.url = nginx.tls_url()})->body, "hello");
+    long new_connections = -1;
+    curl_easy_getinfo(easy.get(), CURLINFO_NUM_CONNECTS, &new_connections);
+    EXPECT_EQ(new_connections, expected);
+  }
+
+  nginx.stop();
+  nginx.start();
+  EXPECT_TRUE(handle.send({.method = "POST", .url = nginx.tls_url(), .body = "pay"}));
+}
+
+}  // namespace
+}  // namespace ballast::test
