@@ -1,0 +1,1 @@
+ballast_needs(PKG_CONFIG grpc++ protobuf DEBIAN libgrpc++-dev libprotobuf-dev pkgconf)

@@ -1,0 +1,1 @@
+include("${BALLAST_ROOT}/examples/grpc/service/link.cmake")

@@ -1,0 +1,1 @@
+ballast_needs(DEBIAN protobuf-compiler protobuf-compiler-grpc)
