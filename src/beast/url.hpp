@@ -1,0 +1,28 @@
+// The parts of an http or https URL, each safe to put in a request.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+namespace ballast::beast {
+
+/// A connection serves one of these.
+struct Origin {
+  bool secure = false;
+  std::uint16_t port = 0;
+  std::string host{};  ///< in lower case, and without an IPv6 address's brackets
+
+  friend bool operator==(const Origin&, const Origin&) = default;
+};
+
+struct Url {
+  Origin origin;
+  std::string authority;  ///< for the Host header
+  std::string target;     ///< the path and query, still encoded
+};
+
+/// Throws a `Failure` that does not quote the URL, which may hold a secret.
+Url parse_url(std::string_view text);
+
+}  // namespace ballast::beast
