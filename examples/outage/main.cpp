@@ -95,7 +95,10 @@ class Demo {
 
   ballast::Pipeline prices_ = price_pipeline();
   Side without_{plain_price};
-  Side with_{[this](const std::string& url) { return protected_price(prices_, url); }};
+  // The shop owns the client, so its connections close before the server waits for them to.
+  Side with_{[client = ballast::curl::Client{prices_, {}, support::ignore_proxies}](const std::string& url) {
+    return protected_price(client, url);
+  }};
   std::chrono::milliseconds elapsed_{};
 };
 

@@ -1,2 +1,1 @@
-ballast_needs(PACKAGES CURL LINK CURL::libcurl PKG_CONFIG cpp-httplib
-              DEBIAN libcurl4-openssl-dev libcpp-httplib-dev)
+ballast_needs(COMPONENTS curl PKG_CONFIG cpp-httplib DEBIAN libcpp-httplib-dev)

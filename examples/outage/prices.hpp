@@ -1,22 +1,12 @@
 // The shop's call to its price server, with and without Ballast. Nothing else in the demo protects anything.
 #pragma once
 
-#include <ballast/ballast.hpp>
+#include <ballast/curl.hpp>
 #include <chrono>
 #include <optional>
 #include <string>
 
 #include "support/http_get.hpp"
-
-// What a reply means, said once for every policy.
-template <>
-struct ballast::Classifier<support::Reply> {
-  static Verdict classify(const support::Reply& reply) {
-    if (reply.code == CURLE_OPERATION_TIMEDOUT) return Verdict::gave_up();
-    if (reply.code != CURLE_OK || reply.status >= 500) return Verdict::failure();
-    return reply.status == 200 ? Verdict::success() : Verdict::mistake();
-  }
-};
 
 namespace outage {
 
@@ -40,10 +30,9 @@ inline ballast::Pipeline price_pipeline() {
   }};
 }
 
-inline Price protected_price(const ballast::Pipeline& prices, const std::string& url) {
-  const auto reply =
-      prices.call([&](ballast::Context& context) { return support::http_get(url, context.remaining()); });
-  return reply ? Price{reply->body} : std::nullopt;
+inline Price protected_price(const ballast::curl::Client& prices, const std::string& url) {
+  const ballast::http::Result reply = prices.get(url);
+  return reply && reply->status == 200 ? Price{reply->body} : std::nullopt;
 }
 
 }  // namespace outage

@@ -1,4 +1,4 @@
-// One blocking GET on a connection of its own, from any thread. Needs libcurl.
+// One blocking GET on a connection of its own, from any thread, with libcurl alone.
 #pragma once
 
 #include <curl/curl.h>
@@ -16,6 +16,9 @@ struct Reply {
   std::string body{};
 };
 
+/// Whatever the environment says, the examples' servers are on this machine.
+inline void ignore_proxies(CURL* easy) { curl_easy_setopt(easy, CURLOPT_PROXY, ""); }
+
 /// A body over 1 MiB ends the transfer with `CURLE_WRITE_ERROR`.
 inline Reply http_get(const std::string& url, std::chrono::milliseconds timeout) {
   static const CURLcode started = curl_global_init(CURL_GLOBAL_DEFAULT);
@@ -29,7 +32,7 @@ inline Reply http_get(const std::string& url, std::chrono::milliseconds timeout)
   };
   Reply reply;
   curl_easy_setopt(curl.get(), CURLOPT_URL, url.c_str());
-  curl_easy_setopt(curl.get(), CURLOPT_PROXY, "");  // whatever the environment says
+  ignore_proxies(curl.get());
   curl_easy_setopt(curl.get(), CURLOPT_NOSIGNAL, 1L);
   curl_easy_setopt(curl.get(), CURLOPT_TIMEOUT_MS, static_cast<long>(timeout.count()));
   curl_easy_setopt(curl.get(), CURLOPT_WRITEFUNCTION, append);
