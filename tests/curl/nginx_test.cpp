@@ -85,5 +85,26 @@ TEST(CurlNginx, VerifiesCertificatesWithTheUsersAuthority) {
   EXPECT_TRUE(handle.send({.method = "POST", .url = nginx.tls_url(), .body = "pay"}));
 }
 
+TEST(CurlNginx, AHandleServesOnAfterATimeoutInEitherVersionOfHttp) {
+  const Nginx nginx;
+  for (const long version : {CURL_HTTP_VERSION_1_1, CURL_HTTP_VERSION_2_0}) {
+    const curl::Easy easy = direct_easy();
+    set(easy.get(), CURLOPT_IPRESOLVE, long{CURL_IPRESOLVE_V4});
+    set(easy.get(), CURLOPT_CAINFO, nginx.certificate().c_str());
+    set(easy.get(), CURLOPT_HTTP_VERSION, version);
+    curl::ProtectedHandle handle{Pipeline{}, easy.get()};
+    const http::Request request{.method = "PUT", .url = nginx.tls_url(), .body = "doc"};
+    EXPECT_EQ(handle.send(request)->headers.find("Content-Length"), "5");
+    long spoken = 0;
+    curl_easy_getinfo(easy.get(), CURLINFO_HTTP_VERSION, &spoken);
+    EXPECT_EQ(spoken, version);
+
+    nginx.freeze();
+    EXPECT_EQ(handle.send(request, {.deadline = 20ms}).error().kind(), ErrorKind::timed_out);
+    nginx.thaw();
+    EXPECT_EQ(handle.send(request)->body, "hello");
+  }
+}
+
 }  // namespace
 }  // namespace ballast::test

@@ -100,7 +100,7 @@ class Nginx {
       settings << "  " << kind << "_temp_path " << kind << ";\n";
     }
     settings << "  server {\n    listen 127.0.0.1:" << port_ << ";\n    listen 127.0.0.1:" << tls_port_
-             << " ssl;\n"
+             << " ssl http2;\n"
              << "    ssl_certificate certificate.pem; ssl_certificate_key key.pem;\n"
              << "    location / { return 200 hello; }\n";
     for (const int status : {404, 429, 500, 503}) {
