@@ -30,8 +30,9 @@ Verdict detail::with_pushback(Verdict verdict, ::grpc::StatusCode code, const Bo
   const std::optional<std::string_view> text = find(trailers, "grpc-retry-pushback-ms");
   if (!text) return verdict;
   std::int32_t wait = -1;
-  const char* const end = text->data() + text->size();
-  if (std::from_chars(text->data(), end, wait).ptr != end || wait < 0) {
+  const char* const begin = text->data();
+  const char* const end = begin + text->size();
+  if (std::from_chars(begin, end, wait).ptr != end || wait < 0) {
     verdict.retryable = false;
     return verdict;
   }

@@ -74,9 +74,10 @@ TEST_P(Propagation, CancellingTheRequestCancelsTheRpcUncounted) {
   const Rig rig{Pipeline{{.retry = retries(), .breaker = opens_at_first_failure()}, ManualClock{}}, hang};
   Relay relay{GetParam(), rig.client};
   std::stop_source stop;
-  const auto price = start(relay.client(), {.stop = stop.get_token()});
+  auto price = start(relay.client(), {.stop = stop.get_token()});
   ASSERT_TRUE(rig.has_had(1));
   stop.request_stop();
+  EXPECT_FALSE(price.get());
   expect_error(relay.first_result().error(), ErrorKind::cancelled, StopReason::cancelled, 1);
   EXPECT_FALSE(is_open(rig.pipeline));
   EXPECT_TRUE(rig.falls_idle());
@@ -87,9 +88,10 @@ TEST_P(Propagation, CancellingTheRequestEndsTheBackoff) {
   const Rig rig{Pipeline{{.retry = retries(1s)}, clock}, unavailable};
   Relay relay{GetParam(), rig.client};
   std::stop_source stop;
-  const auto price = start(relay.client(), {.stop = stop.get_token()});
+  auto price = start(relay.client(), {.stop = stop.get_token()});
   clock.wait_for_sleepers(1);
   stop.request_stop();
+  EXPECT_FALSE(price.get());
   expect_error(relay.first_result().error(), ErrorKind::cancelled, StopReason::cancelled, 1);
 }
 
