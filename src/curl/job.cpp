@@ -29,7 +29,7 @@ Job::Job(const RequestView& given, const Streams& given_streams, const Options& 
   }
 }
 
-const Options& checked(const Options& options) {
+Options checked(const Options& options) {
   detail::Faults faults{"curl client", ""};
   faults.within("max_idle_connections", static_cast<double>(options.max_idle_connections), 1, 65536);
   faults.raise_if_any();

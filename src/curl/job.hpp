@@ -32,6 +32,6 @@ struct Job {
 };
 
 /// Throws `std::invalid_argument`, naming the option that is wrong.
-const Options& checked(const Options& options);
+Options checked(const Options& options);
 
 }  // namespace ballast::curl
