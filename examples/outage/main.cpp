@@ -23,7 +23,7 @@ constexpr std::chrono::seconds recovered_for = 5s;
 /// A shop, its price server and what was measured of them.
 struct Side {
   template <class Fetch>
-  explicit Side(Fetch fetch) : shop{[this, fetch] { return fetch(server.url()); }} {}
+  explicit Side(const Fetch& fetch) : shop{[this, fetch] { return fetch(server.url()); }} {}
 
   void conclude(const Outage& outage) {
     add_requests(figures, shop.drain(), outage);
