@@ -1,6 +1,7 @@
 // Alone in its object file, so that the linker leaves it out of a program that has Boost.URL already.
 #include <boost/version.hpp>
 
-#if BOOST_VERSION < 108300
+// Boost's own code is not for the analyzer to judge.
+#if BOOST_VERSION < 108200 && !defined(__clang_analyzer__)
 #include <boost/url/src.hpp>
 #endif

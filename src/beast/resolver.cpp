@@ -15,6 +15,7 @@
 #include "beast/failure.hpp"
 
 namespace ballast::beast {
+namespace {
 
 std::vector<std::string> resolve_by_system(const std::string& host) {
   addrinfo wanted{};
@@ -35,6 +36,8 @@ std::vector<std::string> resolve_by_system(const std::string& host) {
   }
   return addresses;
 }
+
+}  // namespace
 
 /// Announces its end through a pipe, so that its thread needs no executor, which may be gone by then.
 class Resolver::Lookup {

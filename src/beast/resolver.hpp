@@ -21,14 +21,12 @@ namespace ballast::beast {
 
 using Addresses = std::vector<boost::asio::ip::address>;
 
-/// A `Resolve` on `getaddrinfo`.
-std::vector<std::string> resolve_by_system(const std::string& host);
-
 class Resolver {
  public:
   /// Names being looked up at once. Callers who want the same name share a lookup.
   static constexpr std::size_t max_lookups = 64;
 
+  /// An empty `resolve` means the system's.
   explicit Resolver(const Resolve& resolve);
 
   /// At least one address, or a `Failure`.

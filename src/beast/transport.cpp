@@ -11,6 +11,8 @@
 namespace ballast::beast {
 namespace {
 
+// NOLINTBEGIN(clang-analyzer-core.NullDereference): the analyzer does not model coroutine frames
+
 /// Returns whether all of it was written. If not, the server may have answered early and closed.
 net::awaitable<bool> write_request(Connection& connection, Connection::Pieces pieces, http::Sent& sent) {
   error_code error;
@@ -46,6 +48,8 @@ net::awaitable<bool> read_reply(Connection& connection, ReplyReader& reader) {
   }
   co_return unused == 0;
 }
+
+// NOLINTEND(clang-analyzer-core.NullDereference)
 
 http::Reply no_reply(const Failure& failure, http::Sent sent, Context& context) {
   context.report(http::Exchange::judge(failure.fault(), sent));

@@ -154,9 +154,20 @@ TEST(Names, MayHaveAnAddressThatRefuses) {
   EXPECT_TRUE(run(Client{Pipeline{}, {.resolve = both}}.get(with_host(server.url(), "shop.test"))));
 }
 
+net::awaitable<void> look_up_localhost(beast::Addresses& addresses) {
+  const beast::Options defaults;
+  beast::Resolver resolver{defaults.resolve};
+  const std::string name = "localhost";
+  addresses = co_await resolver.find(name);
+}
+
 TEST(Names, ComeFromTheSystemByDefault) {
-  const std::vector<std::string> addresses = beast::resolve_by_system("localhost");
-  EXPECT_GT(std::count(addresses.begin(), addresses.end(), "127.0.0.1"), 0);
+  beast::Addresses addresses;
+  ClientLoop run;
+  run.spawn(look_up_localhost(addresses));
+  run.io.run();
+  ASSERT_FALSE(addresses.empty());
+  EXPECT_TRUE(addresses.front().is_loopback());
 }
 
 }  // namespace

@@ -1,4 +1,5 @@
 // Against a real server that stops, freezes and restarts, with and without TLS.
+#include <boost/asio/ip/tcp.hpp>
 #include <boost/asio/ssl/context.hpp>
 
 #include "client_loop.hpp"
@@ -97,6 +98,38 @@ TEST_F(WithNginx, TheUsersContextIsUsedAndStillVerifies) {
   EXPECT_TRUE(failed_with(run(client.get(nginx.tls_url("127.0.0.1"))), "mismatch", 1));
   // One handshake served the three calls, and an address is not sent as a name.
   EXPECT_EQ(names_sent, (std::vector<std::string>{"localhost", ""}));
+}
+
+/// Answers one request over TLS with a body that only the connection's end delimits.
+void answer_until_close(net::ip::tcp::acceptor& acceptor, const std::filesystem::path& certificate,
+                        bool says_goodbye) {
+  net::ssl::context context{net::ssl::context::tls_server};
+  context.use_certificate_chain_file(certificate);
+  context.use_private_key_file(certificate.parent_path() / "key.pem", net::ssl::context::pem);
+  net::ip::tcp::socket peer = acceptor.accept();
+  const std::unique_ptr<SSL, void (*)(SSL*)> session{SSL_new(context.native_handle()), SSL_free};
+  SSL_set_fd(session.get(), peer.native_handle());
+  ASSERT_EQ(SSL_accept(session.get()), 1);
+
+  std::array<char, 1024> request{};
+  ASSERT_GT(SSL_read(session.get(), request.data(), request.size()), 0);
+  const std::string answer = "HTTP/1.1 200 OK\r\n\r\n" + std::string(200'000, 'x');
+  ASSERT_GT(SSL_write(session.get(), answer.data(), static_cast<int>(answer.size())), 0);
+  if (says_goodbye) SSL_shutdown(session.get());
+}
+
+// nginx only lends its certificate here.
+TEST_F(WithNginx, TlsThatEndsWithoutCloseNotifyIsTruncated) {
+  net::io_context server_io;
+  net::ip::tcp::acceptor acceptor{server_io, {net::ip::address_v4::loopback(), 0}};
+  const std::string url = "https://localhost:" + std::to_string(acceptor.local_endpoint().port());
+  const Client client{Pipeline{}, trusting()};
+  const std::jthread server{[&] {
+    for (const bool says_goodbye : {true, false})
+      answer_until_close(acceptor, nginx.certificate(), says_goodbye);
+  }};
+  EXPECT_EQ(run(client.get(url))->body.size(), 200'000);
+  EXPECT_TRUE(failed_with(run(client.get(url)), "truncated", 1));
 }
 
 }  // namespace
