@@ -14,7 +14,9 @@ HandlePool::Lease HandlePool::take(std::string_view origin) {
   }
   if (lease.empty()) {
     lease.push_back({std::string{origin}, make_easy(), make_multi(1)});
-    if (setup_) setup_(lease.front().easy.get());
+    CURL* const easy = lease.front().easy.get();
+    set(easy, CURLOPT_BUFFERSIZE, 64L << 10);  // a quarter of the system calls for a large reply
+    if (setup_) setup_(easy);
   }
   return lease;
 }

@@ -8,6 +8,14 @@
 #include "http/text.hpp"
 
 namespace ballast::curl {
+namespace {
+
+/// Even an empty one, which servers want announced.
+bool has_body(std::string_view method, const BodySource& body) noexcept {
+  return body.present() || method == "POST" || method == "PUT" || method == "PATCH";
+}
+
+}  // namespace
 
 Loan::Loan(CURL* easy, CURLM* multi) : easy_{easy}, multi_{multi} {
   set(easy, CURLOPT_NOSIGNAL, 1L);  // first, since the multi handle copies it
@@ -59,7 +67,7 @@ void Loan::describe(const Job& job, const Context& context) {
     throw Failure{http::Fault::mistake, "the URL is too long"};
   }
   set_method_and_body(job.request.method, job.body);
-  set_headers(job.request.headers, job.exchange.headers_for(context));
+  set_headers(job.request.headers, job.exchange.headers_for(context), has_body(job.request.method, job.body));
 }
 
 // libcurl follows a redirect properly only for the methods that it has options for. In particular a renamed
@@ -76,7 +84,7 @@ void Loan::set_method_and_body(std::string_view method, const BodySource& body) 
     implied = method;
     set(easy_, CURLOPT_POSTFIELDSIZE_LARGE, size);
     set(easy_, CURLOPT_POSTFIELDS, body.streamed() ? nullptr : body.data());
-  } else if (body.present() || method == "PUT" || method == "PATCH") {
+  } else if (has_body(method, body)) {
     implied = "PUT";
     set(easy_, CURLOPT_UPLOAD, 1L);
     set(easy_, CURLOPT_INFILESIZE_LARGE, size);
@@ -84,7 +92,7 @@ void Loan::set_method_and_body(std::string_view method, const BodySource& body) 
   if (method != implied) set(easy_, CURLOPT_CUSTOMREQUEST, std::string{method}.c_str());
 }
 
-void Loan::set_headers(const http::Headers& given, const http::Headers& extra) {
+void Loan::set_headers(const http::Headers& given, const http::Headers& extra, bool has_body) {
   for (const http::Headers* headers : {&given, &extra}) {
     for (const auto& [name, value] : *headers) {
       // These come from the body, so that they cannot disagree with it.
@@ -93,9 +101,9 @@ void Loan::set_headers(const http::Headers& given, const http::Headers& extra) {
     }
   }
   // A name without a value keeps libcurl from adding its own.
-  for (const char* name : {"Accept", "Content-Type", "Expect"}) {
-    if (!given.find(name)) add_header_line(std::string{name} + ':');
-  }
+  if (!given.find("Accept")) add_header_line("Accept:");
+  if (has_body && !given.find("Content-Type")) add_header_line("Content-Type:");
+  if (has_body && !given.find("Expect")) add_header_line("Expect:");
   set(easy_, CURLOPT_HTTPHEADER, headers_.get());
 }
 

@@ -29,7 +29,7 @@ class Loan {
  private:
   void clear_request() const noexcept;
   void set_method_and_body(std::string_view method, const BodySource& body) const;
-  void set_headers(const http::Headers& given, const http::Headers& extra);
+  void set_headers(const http::Headers& given, const http::Headers& extra, bool has_body);
   void add_header_line(const std::string& line);
 
   CURL* easy_;
