@@ -1,6 +1,8 @@
 // A client, and its blocking unary calls.
 #include "ballast/grpc/client.hpp"
 
+#include <grpcpp/impl/codegen/proto_utils.h>
+
 #include "grpc/blocking_driver.hpp"
 #include "grpc/metadata.hpp"
 
@@ -9,16 +11,26 @@ namespace {
 
 class UnaryDriver final : public detail::BlockingDriver {
  public:
-  using BlockingDriver::BlockingDriver;
+  UnaryDriver(std::shared_ptr<const detail::ClientState> client, const detail::Method& method,
+              const detail::Message& request, detail::Message& reply, const CallOptions& options)
+      : BlockingDriver{std::move(client), method, Shape::unary, request, reply, options}, source_{request} {}
 
  private:
   void launch(detail::Run& run) noexcept override {
+    // The bytes go as soon as they are sent: kept beside a large reply, they make malloc grow and trim its
+    // heap on every call. The request has been serialised once, so doing it again cannot fail.
+    bool owned = false;
+    if (!request().Valid())
+      ::grpc::SerializationTraits<detail::Message>::Serialize(source_, &request(), &owned);
     run.reader = stub().PrepareUnaryCall(run.rpc.get(), path(), request(), queue());
+    request().Clear();
     run.reader->StartCall();
     run.reader->Finish(&run.reply, &run.status, &run);
   }
 
   void proceed(detail::Run& run, bool /*ok*/) noexcept override { run.ended = true; }
+
+  const detail::Message& source_;
 };
 
 }  // namespace
@@ -31,7 +43,7 @@ Client::Client(const Policy& policy, const Channel& channel, Options options)
 
 detail::Conclusion Client::run(const detail::Method& method, const detail::Message& request,
                                detail::Message& reply, const CallOptions& options) const {
-  return UnaryDriver{state_, method, detail::Driver::Shape::unary, request, reply, options}.drive();
+  return UnaryDriver{state_, method, request, reply, options}.drive();
 }
 
 }  // namespace ballast::grpc

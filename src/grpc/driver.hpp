@@ -57,7 +57,7 @@ class Driver : protected Waker {
 
   [[nodiscard]] ::grpc::GenericStub stub() const { return ::grpc::GenericStub{client_->channel.get()}; }
   [[nodiscard]] const std::string& path() const noexcept { return method_.path; }
-  [[nodiscard]] const ::grpc::ByteBuffer& request() const noexcept { return request_; }
+  [[nodiscard]] ::grpc::ByteBuffer& request() noexcept { return request_; }
   /// Moves the bytes that the run has received into the caller's message.
   [[nodiscard]] ::grpc::Status parse(Run& run);
 
