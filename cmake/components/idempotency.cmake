@@ -1,0 +1,1 @@
+ballast_needs(COMPONENTS http PACKAGES OpenSSL LINK OpenSSL::Crypto DEBIAN libssl-dev)
