@@ -1,0 +1,1 @@
+ballast_needs(COMPONENTS idempotency PACKAGES SQLite3 LINK SQLite::SQLite3 DEBIAN libsqlite3-dev)

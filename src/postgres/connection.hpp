@@ -1,0 +1,59 @@
+// One libpq connection that sends several statements in a round trip. Every failure is a `Fault`.
+#pragma once
+
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "ballast/postgres/store.hpp"
+#include "idempotency/backend.hpp"
+
+namespace ballast::postgres {
+
+struct Statement {
+  /// Must be a literal, since its address finds the prepared statement.
+  const char* sql;
+  /// Sent as they are, so each must be a `text` or a `bytea`. Empty is NULL.
+  std::vector<std::optional<std::string_view>> values{};
+};
+
+/// Columns come as they are too.
+class Rows {
+ public:
+  explicit Rows(PGresult* result) noexcept : result_{result, &PQclear} {}
+
+  [[nodiscard]] PGresult* get() const noexcept { return result_.get(); }
+  /// These read the first row, which must exist.
+  [[nodiscard]] std::optional<std::string> bytes(int column) const;
+  [[nodiscard]] std::int64_t number(int column) const;
+
+ private:
+  std::unique_ptr<PGresult, void (*)(PGresult*)> result_;
+};
+
+class Connection {
+ public:
+  explicit Connection(const Database& database);
+
+  /// One result for each. The first error skips the rest.
+  std::vector<Rows> run(const std::vector<Statement>& statements, TimePoint until);
+
+  /// Rolls back what is left of a transaction. False if that failed, or if the connection is out of step.
+  bool reusable() noexcept;
+
+  [[nodiscard]] bool broken() const noexcept { return PQstatus(handle()) != CONNECTION_OK; }
+  [[nodiscard]] PGconn* handle() const noexcept { return handle_.get(); }
+
+ private:
+  void check(int succeeded) const;
+  std::vector<Rows> collect(TimePoint until);
+
+  std::unique_ptr<PGconn, void (*)(PGconn*)> handle_{nullptr, &PQfinish};
+  std::map<const char*, std::string> prepared_;
+  bool in_step_ = true;
+};
+
+}  // namespace ballast::postgres

@@ -1,0 +1,168 @@
+// A key is locked by an advisory lock, which ends with its transaction or its connection. Should two sessions
+// ever both believe that they have it, the primary key fails the second's commit, effect and all.
+#include "ballast/postgres/store.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "idempotency/connection_pool.hpp"
+#include "postgres/connection.hpp"
+
+namespace ballast::postgres {
+namespace {
+
+using namespace idempotency;
+using Pool = ConnectionPool<Connection>;
+
+constexpr const char* lock_key =
+    "SELECT pg_try_advisory_xact_lock(hashtextextended(encode($1::bytea, 'hex') || ' ' || $2::text, "
+    "0))::int::text, "
+    "(extract(epoch FROM clock_timestamp()) * 1000000)::bigint::text, "
+    "set_config('idle_in_transaction_session_timeout', $3::text, true)";
+
+constexpr const char* read_record =
+    "SELECT fingerprint, result, fence::text, (extract(epoch FROM lease_ends) * 1000000)::bigint::text, "
+    "(extract(epoch FROM expires) * 1000000)::bigint::text FROM ballast_idempotency WHERE scope = $1 AND key "
+    "= $2";
+
+constexpr const char* insert_record =
+    "INSERT INTO ballast_idempotency VALUES ($1, $2, $3, $4::text::bigint, "
+    "timestamptz 'epoch' + $5::text::bigint * interval '1 microsecond', "
+    "timestamptz 'epoch' + $6::text::bigint * interval '1 microsecond', $7)";
+
+// Ordered, so that the index is used however stale the statistics are.
+constexpr const char* purge_records =
+    "DELETE FROM ballast_idempotency WHERE ctid = ANY (ARRAY (SELECT ctid FROM ballast_idempotency "
+    "WHERE expires <= now() ORDER BY expires LIMIT $1::text::int FOR UPDATE SKIP LOCKED))";
+
+void prepare_schema(Connection& connection, TimePoint until) {
+  // Only the first to start needs the right to create tables.
+  const std::vector<Rows> found = connection.run(
+      {{"BEGIN ISOLATION LEVEL READ COMMITTED"},
+       {"SELECT pg_advisory_xact_lock(hashtextextended('ballast_idempotency_format', 0))"},
+       {"SELECT 1 FROM pg_class WHERE relname = 'ballast_idempotency_format' AND pg_table_is_visible(oid)"}},
+      until);
+  if (PQntuples(found.back().get()) == 0) {
+    const std::string version = std::to_string(format_version);
+    connection.run({{"CREATE TABLE ballast_idempotency_format (version integer NOT NULL)"},
+                    {"INSERT INTO ballast_idempotency_format VALUES ($1::text::int)", {version}},
+                    {"CREATE TABLE ballast_idempotency (scope bytea, key text COLLATE \"C\", fingerprint "
+                     "bytea NOT NULL, "
+                     "fence bigint NOT NULL, lease_ends timestamptz NOT NULL, expires timestamptz NOT NULL, "
+                     "result bytea, "
+                     "PRIMARY KEY (scope, key))"},
+                    {"CREATE INDEX ballast_idempotency_expires ON ballast_idempotency (expires)"}},
+                   until);
+  }
+  require_format(
+      connection.run({{"SELECT max(version)::text FROM ballast_idempotency_format"}, {"COMMIT"}}, until)
+          .front()
+          .number(0));
+}
+
+class PostgresSession final : public Session {
+ public:
+  PostgresSession(const Backend& backend, Pool::Loan loan, Id id)
+      : backend_{backend}, loan_{std::move(loan)}, id_{std::move(id)} {}
+
+  void begin(const Patience& patience) {
+    const std::string silence =
+        std::to_string(std::chrono::ceil<std::chrono::milliseconds>(patience.silent_owner).count());
+    // A connection that is given up on has to be closed, and impatient callers must not close them all.
+    const TimePoint until =
+        std::max(patience.until, std::chrono::steady_clock::now() + std::chrono::seconds{1});
+    const std::vector<Rows> results = loan_->run(
+        {{"BEGIN"}, {lock_key, {id_.scope, id_.key, silence}}, {read_record, {id_.scope, id_.key}}}, until);
+    locked = results[1].number(0) != 0;
+    now = Micros{results[1].number(1)};
+    if (const Rows& row = results[2]; PQntuples(row.get()) > 0) {
+      record = Record{row.bytes(0).value_or(""), row.bytes(1), Fence{row.number(2)}, Micros{row.number(3)},
+                      Micros{row.number(4)}};
+    }
+  }
+
+  [[nodiscard]] bool broken() const noexcept { return loan_->broken(); }
+  void* connection() noexcept override { return loan_->handle(); }
+  [[nodiscard]] bool ended_early() const noexcept override {
+    return PQtransactionStatus(loan_->handle()) == PQTRANS_IDLE;
+  }
+
+  void commit(const Record* replacement) override {
+    std::vector<Statement> statements;
+    const std::string old_fence = record ? text(record->fence) : "";
+    if (record) {
+      statements.push_back(
+          {"DELETE FROM ballast_idempotency WHERE scope = $1 AND key = $2 AND fence = $3::text::bigint",
+           {id_.scope, id_.key, old_fence}});
+    }
+    std::array<std::string, 3> numbers;
+    if (replacement != nullptr) {
+      numbers = {text(replacement->fence), text(replacement->lease_ends.count()),
+                 text(replacement->expires.count())};
+      statements.push_back({insert_record,
+                            {id_.scope, id_.key, replacement->fingerprint, numbers[0], numbers[1], numbers[2],
+                             replacement->result}});
+    }
+    statements.push_back({"COMMIT"});
+    // However late the request is by now, its work is done and worth keeping.
+    loan_->run(statements, backend_.patience().until);
+  }
+
+ private:
+  template <class Number>
+  static std::string text(Number number) {
+    return std::to_string(static_cast<std::int64_t>(number));
+  }
+
+  const Backend& backend_;
+  Pool::Loan loan_;
+  Id id_;
+};
+
+class Postgres final : public Backend {
+ public:
+  Postgres(const Database& database, const Options& given)
+      : Backend{given, {}}, pool_{static_cast<std::size_t>(database.max_connections), [database] {
+                                    return std::make_unique<Connection>(database);
+                                  }} {
+    prepare_schema(*pool_.borrow(patience().until), patience().until);
+  }
+
+  std::unique_ptr<Session> open(const Id& id, const Patience& patience) override {
+    for (bool retried = false;; retried = true) {
+      auto session = std::make_unique<PostgresSession>(*this, pool_.borrow(patience.until), id);
+      try {
+        session->begin(patience);
+        return session;
+      } catch (const Fault&) {
+        // The server may have restarted since that connection was last used, and nothing has run yet.
+        if (retried || !session->broken()) throw;
+        pool_.close_idle();
+      }
+    }
+  }
+
+  std::size_t purge(const Patience& patience) override {
+    const std::string batch = std::to_string(purge_batch);
+    return std::stoul(PQcmdTuples(
+        pool_.borrow(patience.until)->run({{purge_records, {batch}}}, patience.until).front().get()));
+  }
+
+ private:
+  Pool pool_;
+};
+
+std::shared_ptr<Backend> make_postgres(const Database& database, const Options& options) {
+  detail::Faults faults{"PostgreSQL idempotency store", {}};
+  check(options, faults);
+  faults.within("max_connections", database.max_connections, 1, 10'000);
+  faults.raise_if_any();
+  return std::make_shared<Postgres>(database, options);
+}
+
+}  // namespace
+
+Store::Store(const Database& database, const idempotency::Options& options)
+    : idempotency::Store{make_postgres(database, options)} {}
+
+}  // namespace ballast::postgres
