@@ -15,8 +15,12 @@ ballast_folders(subjects "${CMAKE_CURRENT_SOURCE_DIR}" *_test.cpp)
 list(REMOVE_ITEM subjects support)
 foreach(subject IN LISTS subjects)
   set(test_timeout 60)
+  set(test_as_one FALSE)
   ballast_add_program(test_${subject} tests/${subject} tests_support GTest::gmock_main)
-  if(TARGET test_${subject})
+  if(TARGET test_${subject} AND test_as_one)
+    add_test(NAME ${subject} COMMAND test_${subject})
+    set_tests_properties(${subject} PROPERTIES LABELS ${subject} TIMEOUT ${test_timeout})
+  elseif(TARGET test_${subject})
     gtest_discover_tests(test_${subject}
       TEST_PREFIX ${subject}/ NO_PRETTY_VALUES DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
       PROPERTIES LABELS ${subject} TIMEOUT ${test_timeout})

@@ -61,7 +61,8 @@ inline Script in_turn(std::vector<Script> scripts) {
 
 class ScriptedServer {
  public:
-  explicit ScriptedServer(Script script) : script_{std::move(script)} {
+  explicit ScriptedServer(Script script, Socket listener = Socket::bound())
+      : script_{std::move(script)}, listener_{std::move(listener)} {
     listener_.listen();
     acceptor_ = std::thread{[this] { accept_all(); }};
   }
@@ -183,7 +184,7 @@ class ScriptedServer {
   }
 
   Script script_;
-  Socket listener_ = Socket::bound();
+  Socket listener_;
   std::uint16_t port_ = listener_.port();
   std::mutex mutex_;
   std::condition_variable arrived_;

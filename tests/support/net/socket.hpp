@@ -18,6 +18,7 @@ namespace ballast::test {
 
 class Socket {
  public:
+  explicit Socket(int descriptor) noexcept : descriptor_{descriptor} {}
   Socket(Socket&& other) noexcept : descriptor_{std::exchange(other.descriptor_, -1)} {}
   Socket& operator=(Socket&&) = delete;
   ~Socket() {
@@ -41,6 +42,7 @@ class Socket {
 
   explicit operator bool() const noexcept { return descriptor_ >= 0; }
 
+  [[nodiscard]] int descriptor() const noexcept { return descriptor_; }
   [[nodiscard]] std::uint16_t port() const {
     sockaddr_in address{};
     socklen_t size = sizeof address;
@@ -77,8 +79,6 @@ class Socket {
   void shut_down() const { shutdown(descriptor_, SHUT_RDWR); }
 
  private:
-  explicit Socket(int descriptor) noexcept : descriptor_{descriptor} {}
-
   static sockaddr_in loopback(std::uint16_t port) {
     return {
         .sin_family = AF_INET, .sin_port = htons(port), .sin_addr = {htonl(INADDR_LOOPBACK)}, .sin_zero = {}};
