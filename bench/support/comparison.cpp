@@ -15,7 +15,8 @@ std::vector<Fact>& facts() {
 void add(const Row& row, const std::function<void(benchmark::State&)>& run) {
   rows().push_back(row);
   for (const Target& target : row.targets) {
-    benchmark::RegisterBenchmark(row.name.c_str(), run)->Threads(target.threads)->UseRealTime();
+    auto* added = benchmark::RegisterBenchmark(row.name.c_str(), run)->Threads(target.threads)->UseRealTime();
+    if (row.seconds > 0) added->MinTime(row.seconds);
   }
 }
 

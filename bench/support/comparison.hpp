@@ -22,6 +22,7 @@ struct Row {
   std::string name{};
   std::string baseline{};  ///< another row's name; empty for a baseline itself
   std::vector<Target> targets{{}};
+  double seconds = 0;  ///< for each run, if a tenth is too short to be fair
 };
 
 /// A figure that is not a time, printed under the table.

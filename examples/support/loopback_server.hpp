@@ -14,10 +14,12 @@ namespace support {
 
 class LoopbackServer {
  public:
-  /// `handler` answers every GET, on up to `threads` threads at once. Destruction waits for it to return.
+  /// `handler` answers every GET and POST, on up to `threads` threads at once. Destruction waits for it to
+  /// return.
   LoopbackServer(std::size_t threads, const httplib::Server::Handler& handler) {
     server_.new_task_queue = [threads] { return new httplib::ThreadPool{threads}; };
     server_.Get(".*", handler);
+    server_.Post(".*", handler);
     server_.set_tcp_nodelay(true);
     server_.set_socket_options([this](int socket) { socket_ = socket; });
     const int port = server_.bind_to_any_port("127.0.0.1");
