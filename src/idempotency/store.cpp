@@ -122,7 +122,7 @@ class Visit {
     for (Polling polling{backend_, nullptr};;) {
       session_ = backend_.open(id_, backend_.patience());
       const Record* record = session_->live();
-      if (record == nullptr || record->fence != fence) return false;
+      if (record != nullptr && record->fence != fence) return false;
       if (session_->locked) return true;
       session_.reset();
       if (!polling.pause()) throw Fault{"the key stayed locked, so its result could not be stored"};
@@ -223,6 +223,13 @@ Answer Store::take_over(const Request& request, Fence lapsed,
   return answer_of(*backend_, request, [&](Visit& visit) { return visit.outside(lapsed, handler); });
 }
 
-std::size_t Store::purge() const { return backend_->purge(backend_->patience()); }
+std::size_t Store::purge() const {
+  try {
+    return backend_->purge(backend_->patience());
+  } catch (const Fault& fault) {
+    // Inside a handler, a `Fault` would be taken for the outer call's own.
+    throw std::runtime_error{fault.what()};
+  }
+}
 
 }  // namespace ballast::idempotency

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
 namespace ballast::postgres {
 namespace {
@@ -37,20 +38,18 @@ Connection::Connection(const Database& database) {
                                          nullptr};
   const std::array<const char*, 5> values{"5", "30000", "15", database.connection.c_str(), nullptr};
   handle_.reset(PQconnectdbParams(names.data(), values.data(), 1));
-  check(broken() ? 0 : 1);
+  check(connected() ? 1 : 0);
   if (database.on_connect) database.on_connect(handle());
 }
 
 std::vector<Rows> Connection::run(const std::vector<Statement>& statements, TimePoint until) {
   check(PQenterPipelineMode(handle()));
   in_step_ = false;
-  bool prepares = false;
   for (const Statement& statement : statements) {
     const auto [entry, added] = prepared_.try_emplace(statement.sql);
     if (added) {
       entry->second = "ballast_" + std::to_string(prepared_.size());
       check(PQsendPrepare(handle(), entry->second.c_str(), statement.sql, 0, nullptr));
-      prepares = true;
     }
     std::vector<const char*> values;
     std::vector<int> lengths;
@@ -66,20 +65,23 @@ std::vector<Rows> Connection::run(const std::vector<Statement>& statements, Time
 
   std::vector<Rows> results = collect(until);
   check(PQexitPipelineMode(handle()));
-  in_step_ = !prepares;  // after an error, which statements were prepared is unknown
-  for (const Rows& rows : results) raise_if_failed(rows);
   in_step_ = true;
+  // An error may have skipped a preparation, or come from a handler's DEALLOCATE.
+  const bool known = std::exchange(prepared_known_, false);
+  for (const Rows& rows : results) raise_if_failed(rows);
+  prepared_known_ = known;
   // A preparation's result has no command tag.
   std::erase_if(results, [](const Rows& rows) { return *PQcmdStatus(rows.get()) == '\0'; });
   return results;
 }
 
 bool Connection::reusable() noexcept {
-  if (!in_step_ || broken()) return false;
-  if (PQtransactionStatus(handle()) == PQTRANS_IDLE) return true;
+  if (!in_step_ || !connected()) return false;
+  if (PQtransactionStatus(handle()) == PQTRANS_IDLE) return !broken();
   try {
+    // Even one that will be closed, so that its key is free by the time the call returns.
     run({{"ROLLBACK"}}, std::chrono::steady_clock::now() + std::chrono::seconds{1});
-    return true;
+    return !broken();
   } catch (const std::exception&) {
     return false;
   }
@@ -101,7 +103,7 @@ std::vector<Rows> Connection::collect(TimePoint until) {
       check(PQconsumeInput(handle()));
     }
     Rows rows{PQgetResult(handle())};
-    check(broken() ? 0 : 1);
+    check(connected() ? 1 : 0);
     if (rows.get() == nullptr) continue;
     if (PQresultStatus(rows.get()) == PGRES_PIPELINE_SYNC) return results;
     results.push_back(std::move(rows));

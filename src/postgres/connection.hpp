@@ -14,7 +14,7 @@
 namespace ballast::postgres {
 
 struct Statement {
-  /// Must be a literal, since its address finds the prepared statement.
+  /// Must outlive the connection, since its address finds the prepared statement.
   const char* sql;
   /// Sent as they are, so each must be a `text` or a `bytea`. Empty is NULL.
   std::vector<std::optional<std::string_view>> values{};
@@ -41,19 +41,22 @@ class Connection {
   /// One result for each. The first error skips the rest.
   std::vector<Rows> run(const std::vector<Statement>& statements, TimePoint until);
 
-  /// Rolls back what is left of a transaction. False if that failed, or if the connection is out of step.
+  /// Rolls back what is left of a transaction. False if that failed, or if the connection is broken.
   bool reusable() noexcept;
 
-  [[nodiscard]] bool broken() const noexcept { return PQstatus(handle()) != CONNECTION_OK; }
+  /// It is closed, or which statements it has prepared is unknown.
+  [[nodiscard]] bool broken() const noexcept { return !connected() || !prepared_known_; }
   [[nodiscard]] PGconn* handle() const noexcept { return handle_.get(); }
 
  private:
+  [[nodiscard]] bool connected() const noexcept { return PQstatus(handle()) == CONNECTION_OK; }
   void check(int succeeded) const;
   std::vector<Rows> collect(TimePoint until);
 
   std::unique_ptr<PGconn, void (*)(PGconn*)> handle_{nullptr, &PQfinish};
   std::map<const char*, std::string> prepared_;
   bool in_step_ = true;
+  bool prepared_known_ = true;
 };
 
 }  // namespace ballast::postgres

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <limits>
 
 #include "idempotency/connection_pool.hpp"
 #include "postgres/connection.hpp"
@@ -20,20 +21,36 @@ constexpr const char* lock_key =
     "(extract(epoch FROM clock_timestamp()) * 1000000)::bigint::text, "
     "set_config('idle_in_transaction_session_timeout', $3::text, true)";
 
-constexpr const char* read_record =
-    "SELECT fingerprint, result, fence::text, (extract(epoch FROM lease_ends) * 1000000)::bigint::text, "
-    "(extract(epoch FROM expires) * 1000000)::bigint::text FROM ballast_idempotency WHERE scope = $1 AND key "
-    "= $2";
+// A commit runs a held cursor's query, and this one fails. So only the store, which closes it first, can
+// commit, and closing it fails in any other transaction.
+constexpr const char* forbid_commit =
+    "DECLARE ballast_guard CURSOR WITH HOLD FOR SELECT current_setting('an idempotent handler must not "
+    "commit')";
+constexpr const char* allow_commit = "CLOSE ballast_guard";
 
-constexpr const char* insert_record =
-    "INSERT INTO ballast_idempotency VALUES ($1, $2, $3, $4::text::bigint, "
-    "timestamptz 'epoch' + $5::text::bigint * interval '1 microsecond', "
-    "timestamptz 'epoch' + $6::text::bigint * interval '1 microsecond', $7)";
+/// These name the table's schema, since a handler may change the search path.
+struct Queries {
+  std::string table{};
+  std::string read =
+      "SELECT fingerprint, result, fence::text, (extract(epoch FROM lease_ends) * 1000000)::bigint::text, "
+      "(extract(epoch FROM expires) * 1000000)::bigint::text FROM " +
+      table + " WHERE scope = $1 AND key = $2";
+  std::string insert = "INSERT INTO " + table +
+                       " VALUES ($1, $2, $3, $4::text::bigint, "
+                       "timestamptz 'epoch' + $5::text::bigint * interval '1 microsecond', "
+                       "timestamptz 'epoch' + $6::text::bigint * interval '1 microsecond', $7)";
+  std::string erase = "DELETE FROM " + table + " WHERE scope = $1 AND key = $2 AND fence = $3::text::bigint";
+  // Ordered, so that the index is used however stale the statistics are.
+  std::string purge = "DELETE FROM " + table + " WHERE ctid = ANY (ARRAY (SELECT ctid FROM " + table +
+                      " WHERE expires <= now() ORDER BY expires LIMIT $1::text::int FOR UPDATE SKIP LOCKED))";
+};
 
-// Ordered, so that the index is used however stale the statistics are.
-constexpr const char* purge_records =
-    "DELETE FROM ballast_idempotency WHERE ctid = ANY (ARRAY (SELECT ctid FROM ballast_idempotency "
-    "WHERE expires <= now() ORDER BY expires LIMIT $1::text::int FOR UPDATE SKIP LOCKED))";
+std::string find_table(Connection& connection, TimePoint until) {
+  const std::vector<Rows> schema = connection.run(
+      {{"SELECT relnamespace::regnamespace::text FROM pg_class WHERE oid = 'ballast_idempotency'::regclass"}},
+      until);
+  return schema.front().bytes(0).value_or("") + ".ballast_idempotency";
+}
 
 void prepare_schema(Connection& connection, TimePoint until) {
   // Only the first to start needs the right to create tables.
@@ -62,17 +79,21 @@ void prepare_schema(Connection& connection, TimePoint until) {
 
 class PostgresSession final : public Session {
  public:
-  PostgresSession(const Backend& backend, Pool::Loan loan, Id id)
-      : backend_{backend}, loan_{std::move(loan)}, id_{std::move(id)} {}
+  PostgresSession(const Backend& backend, const Queries& queries, Pool::Loan loan, Id id)
+      : backend_{backend}, queries_{queries}, loan_{std::move(loan)}, id_{std::move(id)} {}
 
   void begin(const Patience& patience) {
-    const std::string silence =
-        std::to_string(std::chrono::ceil<std::chrono::milliseconds>(patience.silent_owner).count());
+    const std::string silence = text(
+        std::min<std::int64_t>(std::chrono::ceil<std::chrono::milliseconds>(patience.silent_owner).count(),
+                               std::numeric_limits<std::int32_t>::max()));
     // A connection that is given up on has to be closed, and impatient callers must not close them all.
     const TimePoint until =
         std::max(patience.until, std::chrono::steady_clock::now() + std::chrono::seconds{1});
-    const std::vector<Rows> results = loan_->run(
-        {{"BEGIN"}, {lock_key, {id_.scope, id_.key, silence}}, {read_record, {id_.scope, id_.key}}}, until);
+    const std::vector<Rows> results = loan_->run({{"BEGIN"},
+                                                  {lock_key, {id_.scope, id_.key, silence}},
+                                                  {queries_.read.c_str(), {id_.scope, id_.key}},
+                                                  {forbid_commit}},
+                                                 until);
     locked = results[1].number(0) != 0;
     now = Micros{results[1].number(1)};
     if (const Rows& row = results[2]; PQntuples(row.get()) > 0) {
@@ -88,18 +109,16 @@ class PostgresSession final : public Session {
   }
 
   void commit(const Record* replacement) override {
-    std::vector<Statement> statements;
+    std::vector<Statement> statements{{ended_early() ? "BEGIN" : allow_commit}};
     const std::string old_fence = record ? text(record->fence) : "";
     if (record) {
-      statements.push_back(
-          {"DELETE FROM ballast_idempotency WHERE scope = $1 AND key = $2 AND fence = $3::text::bigint",
-           {id_.scope, id_.key, old_fence}});
+      statements.push_back({queries_.erase.c_str(), {id_.scope, id_.key, old_fence}});
     }
     std::array<std::string, 3> numbers;
     if (replacement != nullptr) {
       numbers = {text(replacement->fence), text(replacement->lease_ends.count()),
                  text(replacement->expires.count())};
-      statements.push_back({insert_record,
+      statements.push_back({queries_.insert.c_str(),
                             {id_.scope, id_.key, replacement->fingerprint, numbers[0], numbers[1], numbers[2],
                              replacement->result}});
     }
@@ -115,6 +134,7 @@ class PostgresSession final : public Session {
   }
 
   const Backend& backend_;
+  const Queries& queries_;
   Pool::Loan loan_;
   Id id_;
 };
@@ -126,16 +146,17 @@ class Postgres final : public Backend {
                                     return std::make_unique<Connection>(database);
                                   }} {
     prepare_schema(*pool_.borrow(patience().until), patience().until);
+    queries_ = {find_table(*pool_.borrow(patience().until), patience().until)};
   }
 
   std::unique_ptr<Session> open(const Id& id, const Patience& patience) override {
     for (bool retried = false;; retried = true) {
-      auto session = std::make_unique<PostgresSession>(*this, pool_.borrow(patience.until), id);
+      auto session = std::make_unique<PostgresSession>(*this, queries_, pool_.borrow(patience.until), id);
       try {
         session->begin(patience);
         return session;
       } catch (const Fault&) {
-        // The server may have restarted since that connection was last used, and nothing has run yet.
+        // The server may have restarted, or a handler dropped our statements, and nothing has run yet.
         if (retried || !session->broken()) throw;
         pool_.close_idle();
       }
@@ -144,11 +165,14 @@ class Postgres final : public Backend {
 
   std::size_t purge(const Patience& patience) override {
     const std::string batch = std::to_string(purge_batch);
-    return std::stoul(PQcmdTuples(
-        pool_.borrow(patience.until)->run({{purge_records, {batch}}}, patience.until).front().get()));
+    const Pool::Loan loan = pool_.borrow(patience.until);
+    // It waits for no row, and giving up on it would cost the connection.
+    const TimePoint until = Backend::patience().until;
+    return std::stoul(PQcmdTuples(loan->run({{queries_.purge.c_str(), {batch}}}, until).front().get()));
   }
 
  private:
+  Queries queries_{};
   Pool pool_;
 };
 

@@ -46,6 +46,8 @@ Connection::Connection(const Database& database) {
   if (database.on_connect) database.on_connect(opened);
   sqlite3_commit_hook(
       opened, [](void* guarding) { return *static_cast<const bool*>(guarding) ? 1 : 0; }, &guarding_);
+  sqlite3_rollback_hook(
+      opened, [](void* rolled_back) { *static_cast<bool*>(rolled_back) = true; }, &rolled_back_);
 }
 
 Row Connection::run(const char* sql, std::initializer_list<Value> values) {
@@ -63,9 +65,20 @@ Row Connection::run(const char* sql, std::initializer_list<Value> values) {
   return row;
 }
 
+// A change of journal mode that meets another writer fails without calling the busy handler.
+void Connection::prefer_wal() {
+  for (int tries = 0; run("PRAGMA page_count").number(0) == 0; ++tries) {
+    const int code = sqlite3_exec(handle(), "PRAGMA journal_mode = WAL", nullptr, nullptr, nullptr);
+    if (code == SQLITE_BUSY && wait_for_lock(&until_, tries) != 0) continue;
+    check(code);
+    return;
+  }
+}
+
 void Connection::begin() {
   run("BEGIN IMMEDIATE");
   guarding_ = true;
+  rolled_back_ = false;
 }
 
 void Connection::commit() {
@@ -74,9 +87,18 @@ void Connection::commit() {
 }
 
 bool Connection::reusable() noexcept {
+  if (guarding_) reset_statements();
   guarding_ = false;
   return sqlite3_get_autocommit(handle()) != 0 ||
          sqlite3_exec(handle(), "ROLLBACK", nullptr, nullptr, nullptr) == SQLITE_OK;
+}
+
+void Connection::reset_statements() const noexcept {
+  for (sqlite3_stmt* statement = sqlite3_next_stmt(handle(), nullptr); statement != nullptr;
+       statement = sqlite3_next_stmt(handle(), statement)) {
+    // One without SQL belongs to a blob handle, which a virtual table may still be using.
+    if (sqlite3_stmt_busy(statement) != 0 && sqlite3_sql(statement) != nullptr) sqlite3_reset(statement);
+  }
 }
 
 void Connection::check(int code) const {

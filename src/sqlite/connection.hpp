@@ -43,9 +43,16 @@ class Connection {
   /// `sql` must be a literal, since its address finds the prepared statement.
   Row run(const char* sql, std::initializer_list<Value> values = {});
 
+  /// Puts a file that is still empty in WAL mode.
+  void prefer_wal();
+
   /// Between these two, any other commit becomes a rollback.
   void begin();
   void commit();
+  /// One that a handler left open would fail the commit, or pin a snapshot from which nothing can be written.
+  void reset_statements() const noexcept;
+  /// Since `begin`, even if another transaction has begun.
+  [[nodiscard]] bool rolled_back() const noexcept { return rolled_back_; }
   /// Rolls back what is left of a transaction. False if that failed.
   bool reusable() noexcept;
 
@@ -58,6 +65,7 @@ class Connection {
   std::map<const char*, std::unique_ptr<sqlite3_stmt, int (*)(sqlite3_stmt*)>> statements_;
   TimePoint until_ = std::chrono::steady_clock::now() + std::chrono::seconds{10};
   bool guarding_ = false;
+  bool rolled_back_ = false;
 };
 
 }  // namespace ballast::sqlite

@@ -11,7 +11,7 @@ using namespace idempotency;
 using Pool = ConnectionPool<Connection>;
 
 void prepare_schema(Connection& connection) {
-  if (connection.run("PRAGMA page_count").number(0) == 0) connection.run("PRAGMA journal_mode = WAL");
+  connection.prefer_wal();
   connection.begin();
   if (!connection.run("SELECT 1 FROM sqlite_master WHERE name = 'ballast_idempotency_format'")) {
     connection.run("CREATE TABLE ballast_idempotency_format (version INTEGER NOT NULL)");
@@ -39,7 +39,7 @@ std::optional<Record> read(Connection& connection, const Id& id) {
 
 class SqliteSession final : public Session {
  public:
-  explicit SqliteSession(KeyLocks::Lock key) : key_{std::move(key)} {}
+  SqliteSession(const Backend& backend, KeyLocks::Lock key) : backend_{backend}, key_{std::move(key)} {}
 
   [[nodiscard]] bool has_key() const noexcept { return key_ != nullptr; }
 
@@ -53,10 +53,13 @@ class SqliteSession final : public Session {
   void* connection() noexcept override { return writer_->handle(); }
 
   void commit(const Record* replacement) override {
-    if (sqlite3_get_autocommit(writer_->handle()) != 0) {
+    writer_->reset_statements();
+    if (writer_->rolled_back()) {
       throw Fault{
           "SQLite rolled the transaction back, after an error or because the handler tried to end it"};
     }
+    // However late the request is by now, its work is worth a wait for readers, which only WAL mode spares.
+    writer_->wait_until(backend_.patience().until);
     const Id& id = *key_;
     if (record)
       writer_->run("DELETE FROM ballast_idempotency WHERE scope = ? AND key = ?", {Blob{id.scope}, id.key});
@@ -71,6 +74,7 @@ class SqliteSession final : public Session {
   }
 
  private:
+  const Backend& backend_;
   KeyLocks::Lock key_;
   Pool::Loan writer_{nullptr, {}};  // after the key, so that it is rolled back first
 };
@@ -86,7 +90,7 @@ class Sqlite final : public Backend {
 
   // Replays and duplicates are answered from a reader, so they do not queue behind other keys' handlers.
   std::unique_ptr<Session> open(const Id& id, const Patience& patience) override {
-    auto session = std::make_unique<SqliteSession>(keys_.try_lock(id));
+    auto session = std::make_unique<SqliteSession>(*this, keys_.try_lock(id));
     session->record = read(*borrow(readers_, patience), id);
     session->now = now();
     const Record* live = session->live();

@@ -55,6 +55,12 @@ TEST_P(Claim, AnOwnerThatWakesAfterATakeOverHasLost) {
   EXPECT_EQ(store.once_outside(order, must_not_run).result, "second");
 }
 
+TEST_P(Claim, AnOwnerThatOutlivesItsRecordStillStoresItsResult) {
+  Subject& subject = make({.lifetime = 1h});
+  EXPECT_TRUE(subject.store().once_outside(order, [&](Fence /*fence*/) { return subject.pass(2h), "sent"; }));
+  EXPECT_EQ(subject.store().once_outside(order, must_not_run).result, "sent");
+}
+
 TEST_P(Claim, AnExceptionLeavesTheOutcomeUnknownUntilATakeOverSucceeds) {
   Subject& subject = make();
   const idempotency::Store& store = subject.store();

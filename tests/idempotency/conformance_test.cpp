@@ -70,6 +70,11 @@ TEST_P(Conformance, AFailureOrAnExceptionLeavesNoRecord) {
   EXPECT_EQ(subject.charge(order).status, Status::executed);
 }
 
+TEST_P(Conformance, ADistantDeadlineIsNoError) {
+  const Context context{{.deadline = std::chrono::days{365}}};
+  EXPECT_EQ(make().charge({.key = "k", .context = &context}).status, Status::executed);
+}
+
 TEST_P(Conformance, ARecordLivesForADay) {
   Subject& subject = make();
   ASSERT_TRUE(subject.charge(order));

@@ -38,7 +38,7 @@ TEST_P(Transaction, AHandlerThatCommitsByItselfCannotChargeTwice) {
   Subject& subject = make();
   EXPECT_THROW((void)subject.once(order,
                                   [](const Subject::Execute& run) {
-                                    run("INSERT INTO ledger VALUES (1); COMMIT");
+                                    run("ROLLBACK; INSERT INTO ledger VALUES (1)");
                                     return "paid";
                                   }),
                std::exception);
@@ -124,6 +124,26 @@ TEST(SqliteStore, ALockedDatabaseIsAnErrorAndRunsNothing) {
   EXPECT_EQ(subject.runs, 0);
 }
 
+TEST(SqliteStore, OutsideWalModeALateCommitStillWaitsForReaders) {
+  const ScratchFolder folder;
+  const auto reader = open_sqlite(folder.file("shop.db"));
+  sql(reader.get(), "CREATE TABLE ledger (payment integer)");
+  const sqlite::Store store{{.path = folder.file("shop.db")}, {.max_wait = 1min}};
+  sql(reader.get(), "BEGIN; SELECT * FROM ledger");
+  // A commit that is waiting for readers keeps new ones out.
+  const std::jthread leave{[&](const std::stop_token& stop) {
+    const auto probe = open_sqlite(folder.file("shop.db"));
+    sqlite3_busy_timeout(probe.get(), 0);
+    while (!stop.stop_requested() &&
+           sqlite3_exec(probe.get(), "SELECT * FROM ledger", nullptr, nullptr, nullptr) == SQLITE_OK)
+      std::this_thread::yield();
+    sql(reader.get(), "COMMIT");
+  }};
+  const Context late{{.deadline = 0s}};
+  EXPECT_EQ(store.once({.key = "k", .context = &late}, [](sqlite3* /*database*/) { return "paid"; }).problem,
+            "");
+}
+
 TEST(SqliteStore, AFullDatabaseRefusesNewKeysAndKeepsTheOld) {
   const ScratchFolder folder;
   const sqlite::Store store{
@@ -149,8 +169,10 @@ TEST(PostgresStore, AnUnreachableDatabaseIsAnErrorAndARestartIsNot) {
 }
 
 TEST(PostgresStore, AnOwnerThatDiesOrFallsSilentFreesItsKey) {
-  PostgresSubject subject{{.duplicates = idempotency::Duplicates::wait, .lease = 500ms}};
-  const idempotency::Answer silent = subject.charge({.key = "k"}, [&] {
+  PostgresSubject subject{{.duplicates = idempotency::Duplicates::wait, .max_wait = 1min}};
+  const postgres::Store owner{{.connection = subject.connection}, {.lease = 500ms}};
+  const idempotency::Answer silent = owner.once({.key = "k"}, [&](PGconn* database) {
+    PQclear(PQexec(database, "INSERT INTO ledger VALUES (1)"));
     EXPECT_EQ(subject.charge({.key = "k"}).status, Status::executed);
     return "too late";
   });
