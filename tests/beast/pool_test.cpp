@@ -5,7 +5,7 @@ namespace ballast::test {
 namespace {
 
 /// Answers with the target, once that many requests are in.
-Script echo_after(ScriptedServer& server, std::size_t count) {
+ServerScript echo_after(ScriptedServer& server, std::size_t count) {
   return [&server, count](const Received& request, const Socket& peer) {
     server.wait_for_requests(count);
     return reply(200, request.target)(request, peer);
@@ -35,8 +35,8 @@ TEST_F(Pool, NoticesAConnectionThatDiedWhileIdle) {
 TEST_F(Pool, KeepsNoConnectionThatIsUnfitForAnotherRequest) {
   const std::string empty = "Content-Length: 0\r\n\r\n";
   const std::string with_stray = "HTTP/1.1 200 OK\r\n" + empty + "HTTP/1.1 404 Stray\r\n" + empty;
-  for (const Script& first : {reply(200, "", "Connection: close\r\n"), reply(408),
-                              raw("HTTP/1.0 200 OK\r\n" + empty, true), raw(with_stray, true)}) {
+  for (const ServerScript& first : {reply(200, "", "Connection: close\r\n"), reply(408),
+                                    raw("HTTP/1.0 200 OK\r\n" + empty, true), raw(with_stray, true)}) {
     ScriptedServer server{in_turn({first, reply(201)})};
     (void)run(client.get(server.url()));
     EXPECT_EQ(run(client.get(server.url()))->status, 201);

@@ -9,12 +9,12 @@ const std::string status_ok = "HTTP/1.1 200 OK\r\n";
 const std::string chunked_head = status_ok + "Transfer-Encoding: chunked\r\n\r\n";
 const std::string early_hint = "HTTP/1.1 103 Early Hints\r\nLink: </a>\r\n\r\n";
 
-http::Result answered_by(Script script, const beast::Options& options = {}) {
+http::Result answered_by(ServerScript script, const beast::Options& options = {}) {
   const ScriptedServer server{std::move(script)};
   return ClientLoop{}(Client{retrying(), options}.get(server.url()));
 }
 
-Script endless(const std::string& start, const std::string& piece) {
+ServerScript endless(const std::string& start, const std::string& piece) {
   return [=](const Received& /*request*/, const Socket& peer) {
     for (bool open = peer.send(start); open;) open = peer.send(piece);
     return false;
@@ -80,7 +80,7 @@ TEST(Replies, CutShortOrMalformedAreFailures) {
 TEST(Replies, AreLimitedInSize) {
   const beast::Options small{.max_reply_bytes = 4, .max_header_bytes = 256};
   EXPECT_EQ(answered_by(reply(200, "four"), small)->body, "four");
-  for (const Script& script :
+  for (const ServerScript& script :
        {reply(200, "five!"), endless(chunked_head, "1\r\na\r\n"), endless(status_ok + "\r\n", "a")}) {
     EXPECT_TRUE(failed_with(answered_by(script, small), "max_reply_bytes", 1));
   }
@@ -90,9 +90,10 @@ TEST(Replies, AreLimitedInSize) {
   };
   EXPECT_TRUE(answered_by(head_of(256), small));
   EXPECT_TRUE(answered_by(head_of(100'000), {.max_header_bytes = 100'000}));
-  for (const Script& script : {head_of(257), endless(status_ok, "A: 1\r\n"), endless(status_ok + "A: ", "a"),
-                               endless("", early_hint), endless(chunked_head + "1;", "a"),
-                               endless(chunked_head + "0\r\n", "A: 1\r\n")}) {
+  for (const ServerScript& script :
+       {head_of(257), endless(status_ok, "A: 1\r\n"), endless(status_ok + "A: ", "a"),
+        endless("", early_hint), endless(chunked_head + "1;", "a"),
+        endless(chunked_head + "0\r\n", "A: 1\r\n")}) {
     EXPECT_TRUE(failed_with(answered_by(script, small), "max_header_bytes", 1));
   }
 }

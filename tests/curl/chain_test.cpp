@@ -18,7 +18,8 @@ class Chain {
   ScriptedServer dead{reply(503)};
 
  private:
-  static Script relay(const ScriptedServer& next, const RetryOptions& retry, const curl::Options& options) {
+  static ServerScript relay(const ScriptedServer& next, const RetryOptions& retry,
+                            const curl::Options& options) {
     const ManualClock clock;
     return [clock, url = next.url(), client = client_of(Pipeline{{.retry = retry}, clock}, options)](
                const Received& request, const Socket& peer) {

@@ -23,10 +23,10 @@ class CurlResend : public testing::Test {
     EXPECT_EQ(result.error().stop_reason(), StopReason::unsafe_to_repeat);
     EXPECT_EQ(result.attempts(), 1);
   }
-  static Script redirect(int status, const std::string& place = "/next") {
+  static ServerScript redirect(int status, const std::string& place = "/next") {
     return reply(status, "moved", "Location: " + place + "\r\n");
   }
-  static Script challenge() {
+  static ServerScript challenge() {
     return reply(401, "who?", "WWW-Authenticate: Digest realm=\"r\", nonce=\"n\"\r\n");
   }
 
@@ -73,7 +73,7 @@ TEST_F(CurlResend, NotThroughAProxysTunnel) {
 }
 
 TEST_F(CurlResend, NotAfterARedirectOrAChallenge) {
-  for (const Script& answer : {redirect(307), challenge()}) {
+  for (const ServerScript& answer : {redirect(307), challenge()}) {
     ScriptedServer server{in_turn({answer, drop(), reply(200)})};
     expect_lost(pay(server.url()));
     EXPECT_EQ(server.requests().size(), 2U);
@@ -155,7 +155,7 @@ TEST_F(CurlResend, AChallengeIsAnsweredWithTheWholeStreamedBody) {
 }
 
 TEST_F(CurlResend, AOneShotBodyIsNeverSentAgainEmpty) {
-  for (const Script& answer : {drop(), redirect(307)}) {
+  for (const ServerScript& answer : {drop(), redirect(307)}) {
     ScriptedServer server{in_turn({reply(200), answer, reply(200)})};
     open_connection(server.url());
     EXPECT_FALSE(

@@ -2,17 +2,13 @@
 // answers /status/NNN for a few statuses, and anything else with 200 and "hello".
 #pragma once
 
-#include <sys/prctl.h>
-#include <sys/wait.h>
-
 #include <chrono>
-#include <csignal>
-#include <cstdlib>
-#include <filesystem>
 #include <fstream>
+#include <optional>
 #include <stdexcept>
 #include <thread>
 
+#include "support/net/process.hpp"
 #include "support/net/socket.hpp"
 
 namespace ballast::test {
@@ -20,9 +16,6 @@ namespace ballast::test {
 class Nginx {
  public:
   Nginx() {
-    std::string folder = (std::filesystem::temp_directory_path() / "ballast-nginx-XXXXXX").string();
-    if (mkdtemp(folder.data()) == nullptr) throw std::system_error{errno, std::generic_category(), "mkdtemp"};
-    folder_ = folder;
     {
       const Socket plain = Socket::bound();
       const Socket secure = Socket::bound();
@@ -33,13 +26,6 @@ class Nginx {
     write_settings();
     start();
   }
-  ~Nginx() {
-    stop();
-    std::error_code ignored;
-    std::filesystem::remove_all(folder_, ignored);
-  }
-  Nginx(const Nginx&) = delete;
-  Nginx& operator=(const Nginx&) = delete;
 
   [[nodiscard]] std::string url(std::string_view target = "/") const { return loopback_url(port_, target); }
   /// The certificate is for "localhost" only, so "127.0.0.1" is a wrong name.
@@ -47,54 +33,38 @@ class Nginx {
     return "https://" + host + ":" + std::to_string(tls_port_) + "/";
   }
   /// Self-signed, so it is its own authority.
-  [[nodiscard]] std::string certificate() const { return (folder_ / "certificate.pem").string(); }
+  [[nodiscard]] std::string certificate() const { return folder_.file("certificate.pem"); }
 
   /// On the same ports each time. Returns once it is listening.
   void start() {
-    process_ = spawn("exec nginx -p . -c nginx.conf -e error.log");
+    Process& process =
+        process_.emplace(folder_, "PATH=$PATH:/usr/sbin; exec nginx -p . -c nginx.conf -e error.log");
     while (!Socket::can_connect(port_) || !Socket::can_connect(tls_port_)) {
-      if (waitpid(process_, nullptr, WNOHANG) != 0) {
-        process_ = 0;
-        throw std::runtime_error{"nginx did not start (on Debian: nginx-light); see " + folder_.string()};
-      }
+      if (!process.running()) fail("nginx did not start (on Debian: nginx-light)");
       std::this_thread::sleep_for(std::chrono::milliseconds{2});
     }
   }
-  void stop() noexcept {
-    if (process_ == 0) return;
-    kill(process_, SIGKILL);
-    waitpid(std::exchange(process_, 0), nullptr, 0);
-  }
+  void stop() noexcept { process_.reset(); }
   /// Connections are still accepted, by the kernel, but nothing is read or answered.
-  void freeze() const {
-    kill(process_, SIGSTOP);
-    waitpid(process_, nullptr, WUNTRACED);
-  }
-  void thaw() const { kill(process_, SIGCONT); }
+  void freeze() const { process_.value().freeze(); }
+  void thaw() const { process_.value().thaw(); }
 
  private:
-  /// The child dies with the thread that made it, should a test crash.
-  [[nodiscard]] pid_t spawn(const std::string& command) const {
-    const std::string script = "PATH=$PATH:/usr/sbin; " + command;
-    const pid_t child = fork();
-    if (child < 0) throw std::system_error{errno, std::generic_category(), "fork"};
-    if (child > 0) return child;
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
-    if (chdir(folder_.c_str()) == 0) execl("/bin/sh", "sh", "-c", script.c_str(), nullptr);
-    _exit(127);
+  [[noreturn]] void fail(const std::string& problem) const {
+    (void)Process{folder_, "cat error.log >&2"}.succeeded();
+    throw std::runtime_error{problem};
   }
 
   void make_certificate() const {
-    int status = 0;
-    waitpid(spawn("openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -days 2 "
-                  "-subj /CN=localhost -addext subjectAltName=DNS:localhost "
-                  "-keyout key.pem -out certificate.pem 2>error.log"),
-            &status, 0);
-    if (status != 0) throw std::runtime_error{"openssl made no certificate; see " + folder_.string()};
+    Process openssl{folder_,
+                    "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -days 2 "
+                    "-subj /CN=localhost -addext subjectAltName=DNS:localhost "
+                    "-keyout key.pem -out certificate.pem 2>error.log"};
+    if (!openssl.succeeded()) fail("openssl made no certificate");
   }
 
   void write_settings() const {
-    std::ofstream settings{folder_ / "nginx.conf"};
+    std::ofstream settings{folder_.file("nginx.conf")};
     settings << "daemon off; master_process off; pid nginx.pid; events {}\nhttp {\n  access_log off;\n";
     for (const char* kind : {"client_body", "proxy", "fastcgi", "uwsgi", "scgi"}) {
       settings << "  " << kind << "_temp_path " << kind << ";\n";
@@ -109,10 +79,10 @@ class Nginx {
     settings << "  }\n}\n";
   }
 
-  std::filesystem::path folder_;
+  ScratchFolder folder_;
   std::uint16_t port_ = 0;
   std::uint16_t tls_port_ = 0;
-  pid_t process_ = 0;
+  std::optional<Process> process_;
 };
 
 }  // namespace ballast::test

@@ -27,25 +27,25 @@ struct Received {
 };
 
 /// Runs on the connection's thread. Returns whether to read another request from it.
-using Script = std::function<bool(const Received&, const Socket&)>;
+using ServerScript = std::function<bool(const Received&, const Socket&)>;
 
-inline Script raw(std::string bytes, bool keep_open = false) {
+inline ServerScript raw(std::string bytes, bool keep_open = false) {
   return [=, bytes = std::move(bytes)](const Received& /*request*/, const Socket& peer) {
     return peer.send(bytes) && keep_open;
   };
 }
 
 /// Each line of `headers` ends in "\r\n".
-inline Script reply(int status, const std::string& body = "", const std::string& headers = "") {
+inline ServerScript reply(int status, const std::string& body = "", const std::string& headers = "") {
   return raw("HTTP/1.1 " + std::to_string(status) + " Scripted\r\n" + headers +
                  "Content-Length: " + std::to_string(body.size()) + "\r\n\r\n" + body,
              true);
 }
 
-inline Script drop() { return raw(""); }
+inline ServerScript drop() { return raw(""); }
 
 /// Says nothing until the client leaves.
-inline Script hang() {
+inline ServerScript hang() {
   return [](const Received& /*request*/, const Socket& peer) {
     for (std::string unread; peer.receive(unread);) unread.clear();
     return false;
@@ -53,7 +53,7 @@ inline Script hang() {
 }
 
 /// One script for each request; the last serves the rest.
-inline Script in_turn(std::vector<Script> scripts) {
+inline ServerScript in_turn(std::vector<ServerScript> scripts) {
   return [scripts = std::move(scripts)](const Received& request, const Socket& peer) {
     return scripts[std::min(request.number, scripts.size() - 1)](request, peer);
   };
@@ -61,7 +61,7 @@ inline Script in_turn(std::vector<Script> scripts) {
 
 class ScriptedServer {
  public:
-  explicit ScriptedServer(Script script, Socket listener = Socket::bound())
+  explicit ScriptedServer(ServerScript script, Socket listener = Socket::bound())
       : script_{std::move(script)}, listener_{std::move(listener)} {
     listener_.listen();
     acceptor_ = std::thread{[this] { accept_all(); }};
@@ -183,7 +183,7 @@ class ScriptedServer {
     arrived_.notify_all();
   }
 
-  Script script_;
+  ServerScript script_;
   Socket listener_;
   std::uint16_t port_ = listener_.port();
   std::mutex mutex_;
