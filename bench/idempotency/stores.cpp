@@ -3,9 +3,9 @@
 #include <ballast/sqlite.hpp>
 #include <random>
 
+#include "idempotency/postgres_server.hpp"
+#include "idempotency/sql.hpp"
 #include "support/comparison.hpp"
-#include "support/net/postgres_server.hpp"
-#include "support/sql.hpp"
 
 namespace {
 

@@ -1,5 +1,7 @@
 #include "ballast/sqlite/store.hpp"
 
+#include <filesystem>
+
 #include "idempotency/connection_pool.hpp"
 #include "idempotency/key_locks.hpp"
 #include "sqlite/connection.hpp"
@@ -131,12 +133,14 @@ class Sqlite final : public Backend {
   Pool readers_;
 };
 
-std::shared_ptr<Backend> make_sqlite(const Database& database, const Options& options, const Clock& clock) {
+std::shared_ptr<Backend> make_sqlite(Database database, const Options& options, const Clock& clock) {
   detail::Faults faults{"SQLite idempotency store", {}};
   check(options, faults);
   if (database.path.empty() || database.path == ":memory:")
     faults.add("path", "must name a file; for memory, use MemoryStore");
   faults.raise_if_any();
+  // Connections are opened when needed, by when the process may be in another folder.
+  if (!database.path.starts_with("file:")) database.path = std::filesystem::absolute(database.path).string();
   try {
     return std::make_shared<Sqlite>(database, options, clock);
   } catch (const Fault& fault) {

@@ -31,6 +31,17 @@ TEST(FirstStart, SeveralStoresShareAnEmptyDatabase) {
   expect_one_run_when_started_together<postgres::Store>(postgres::Database{.connection = fresh_postgres()});
 }
 
+TEST(FirstStart, ARelativePathKeepsItsMeaning) {
+  const ScratchFolder first;
+  const ScratchFolder second;
+  const std::filesystem::path home = std::filesystem::current_path();
+  std::filesystem::current_path(first.path());
+  const sqlite::Store store{{.path = "shop.db"}};
+  std::filesystem::current_path(second.path());
+  EXPECT_TRUE(store.once({.key = "k"}, [](sqlite3* /*database*/) { return "paid"; }));
+  std::filesystem::current_path(home);
+}
+
 // SQLite does not call the busy handler when a change of journal mode meets another writer.
 TEST(FirstStart, WaitsForAnotherWriterOfANewFile) {
   const ScratchFolder folder;

@@ -7,8 +7,8 @@
 #include <ballast/postgres.hpp>
 #include <ballast/sqlite.hpp>
 
-#include "support/net/postgres_server.hpp"
-#include "support/sql.hpp"
+#include "idempotency/postgres_server.hpp"
+#include "idempotency/sql.hpp"
 
 namespace ballast::test {
 

@@ -5,8 +5,8 @@
 #include <ballast/postgres.hpp>
 #include <ballast/sqlite.hpp>
 
+#include "idempotency/sql.hpp"
 #include "support/net/scripted_server.hpp"
-#include "support/sql.hpp"
 
 namespace {
 

@@ -52,7 +52,7 @@ class Process {
   /// Waits for it to end.
   [[nodiscard]] bool succeeded() noexcept {
     int status = 1;
-    waitpid(std::exchange(id_, 0), &status, 0);
+    if (id_ != 0) waitpid(std::exchange(id_, 0), &status, 0);
     return status == 0;
   }
   [[nodiscard]] bool running() noexcept {
@@ -66,10 +66,13 @@ class Process {
   }
 
   void freeze() const noexcept {
+    if (id_ == 0) return;
     kill(id_, SIGSTOP);
     waitpid(id_, nullptr, WUNTRACED);
   }
-  void thaw() const noexcept { kill(id_, SIGCONT); }
+  void thaw() const noexcept {
+    if (id_ != 0) kill(id_, SIGCONT);
+  }
 
  private:
   pid_t id_;
