@@ -1,5 +1,6 @@
 #include "beast/connection.hpp"
 
+#include <fcntl.h>
 #include <sys/socket.h>
 
 #include <boost/asio/io_context.hpp>
@@ -39,6 +40,10 @@ net::awaitable<void> Connection::connect(const Addresses& addresses) {
   for (const net::ip::address& address : addresses) {
     if (socket_.is_open()) socket_.close();
     const net::ip::tcp::endpoint endpoint{address, origin_.port};
+    socket_.open(endpoint.protocol(), error);  // NOLINT(bugprone-unused-return-value): a copy of `error`
+    if (error) continue;
+    // A program that this one starts must not hold the connection open.
+    fcntl(socket_.native_handle(), F_SETFD, FD_CLOEXEC);
     co_await socket_.async_connect(endpoint, error_into(error));
     if (!error || error == net::error::operation_aborted) break;
   }
@@ -46,8 +51,6 @@ net::awaitable<void> Connection::connect(const Addresses& addresses) {
     throw Failure{"could not connect to " + origin_.host + " port " + std::to_string(origin_.port), error};
   }
   socket_.set_option(net::ip::tcp::no_delay{true});
-  // A program that this one starts must not hold the connection open.
-  fcntl(socket_.native_handle(), F_SETFD, FD_CLOEXEC);
 }
 
 net::awaitable<void> Connection::shake_hands(net::ssl::context& context) {

@@ -1,4 +1,7 @@
 // Which connections are kept, and for whom.
+#include <fcntl.h>
+#include <sys/stat.h>
+
 #include "client_loop.hpp"
 
 namespace ballast::test {
@@ -30,6 +33,29 @@ TEST_F(Pool, NoticesAConnectionThatDiedWhileIdle) {
   EXPECT_TRUE(run(client.post(server.url(), "charge")));
   EXPECT_EQ(server.requests().size(), 2);
   EXPECT_EQ(server.connections(), 2);
+}
+
+int inheritable_sockets() {
+  int count = 0;
+  for (int descriptor = 0; descriptor < 256; ++descriptor) {
+    struct stat status {};
+    if (fstat(descriptor, &status) == 0 && S_ISSOCK(status.st_mode) && fcntl(descriptor, F_GETFD) == 0)
+      ++count;
+  }
+  return count;
+}
+
+TEST_F(Pool, LeavesNoSocketToAChildProcessEvenWhileConnecting) {
+  ScriptedServer server{reply(200)};
+  const int before = inheritable_sockets();
+  int most = before;
+  const ClientLoop::Pending& call = run.start(client.get(server.url()));
+  run.until([&] {
+    most = std::max(most, inheritable_sockets());
+    return call.result.has_value();
+  });
+  EXPECT_EQ(server.connections(), 1);
+  EXPECT_EQ(most, before);
 }
 
 TEST_F(Pool, KeepsNoConnectionThatIsUnfitForAnotherRequest) {
