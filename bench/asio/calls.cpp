@@ -31,6 +31,7 @@ Pipeline make_pipeline(std::optional<Duration> timeout) {
 [[gnu::noinline]] net::awaitable<int> passed_on() { co_return co_await ready(); }
 
 template <class Make>
+// NOLINTNEXTLINE(performance-unnecessary-value-param): a coroutine must own its arguments
 net::awaitable<void> await_each(benchmark::State& state, Make make) {
   for ([[maybe_unused]] auto iteration : state) {
     auto result = co_await make();
