@@ -31,7 +31,6 @@ Pipeline make_pipeline(std::optional<Duration> timeout) {
 [[gnu::noinline]] net::awaitable<int> passed_on() { co_return co_await ready(); }
 
 template <class Make>
-// NOLINTNEXTLINE(performance-unnecessary-value-param): a coroutine must own its arguments
 net::awaitable<void> await_each(benchmark::State& state, Make make) {
   for ([[maybe_unused]] auto iteration : state) {
     auto result = co_await make();
@@ -40,7 +39,7 @@ net::awaitable<void> await_each(benchmark::State& state, Make make) {
 }
 
 template <class Make>
-void add_ready_row(const bench::Row& row, Make make) {
+void add_ready_row(const bench::Row& row, const Make& make) {
   bench::add(row, [make](benchmark::State& state) {
     net::io_context io{1};
     net::co_spawn(io, await_each(state, make), rethrow);
