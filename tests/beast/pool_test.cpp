@@ -39,7 +39,8 @@ int inheritable_sockets() {
   int count = 0;
   for (int descriptor = 0; descriptor < 256; ++descriptor) {
     struct stat status {};
-    if (fstat(descriptor, &status) == 0 && S_ISSOCK(status.st_mode) && fcntl(descriptor, F_GETFD) == 0)
+    // The flag first, so that the server's descriptors, which another thread opens, are never read.
+    if (fcntl(descriptor, F_GETFD) == 0 && fstat(descriptor, &status) == 0 && S_ISSOCK(status.st_mode))
       ++count;
   }
   return count;
