@@ -11,7 +11,6 @@ namespace ballast {
 Call::Call(const Policy& policy, const CallOptions& options, Driver driver) noexcept
     : Call{detail::Access::state(policy), detail::Access::state(policy).enter(), options, driver} {
   limit(options);
-  if (driver.cancels) began_is_fresh_ = false;
 }
 
 Call::Call(detail::HealthyCall& begun, const CallOptions& options, Driver driver) noexcept
@@ -19,7 +18,6 @@ Call::Call(detail::HealthyCall& begun, const CallOptions& options, Driver driver
   began_ = begun.began_;
   began_is_fresh_ = begun.context_.deadline_ != detail::never;
   limit(options);
-  if (driver.cancels) began_is_fresh_ = false;
 }
 
 Call::Call(detail::PolicyState& state, detail::Tally::Seat seat, const CallOptions& options,
@@ -83,6 +81,8 @@ void Call::limit(const CallOptions& options) noexcept {
     own_deadline_ = own <= deadline;
     deadline = std::min(deadline, own);
   }
+  // Such a driver may let time pass before the first `admit`.
+  if (scope_.driver_cancels_) began_is_fresh_ = false;
 }
 
 void Call::attempt_succeeded(Outcome outcome, bool late, bool by_hedge) noexcept {
